@@ -1,0 +1,37 @@
+// Bundles the extension, the language server, its worker and the command line into dist/.
+import { build } from 'esbuild';
+import { rmSync } from 'node:fs';
+
+const shared = {
+  bundle: true,
+  platform: 'node',
+  target: 'node20',
+  outdir: 'dist',
+  // jsonc-parser's `main` is a UMD build that cannot be bundled.
+  mainFields: ['module', 'main'],
+  // Names stay, because `jsonata` reads the parameter names of its built-ins for partial application.
+  minifyWhitespace: true,
+  minifySyntax: true,
+  logLevel: 'warning',
+};
+
+rmSync('dist', { recursive: true, force: true });
+await Promise.all([
+  build({ ...shared, entryPoints: ['client/src/extension.ts'], format: 'cjs', external: ['vscode'] }),
+  // Split, so that the three share their code and heavy libraries load on first use.
+  build({
+    ...shared,
+    entryPoints: {
+      server: 'server/src/lsp/main.ts',
+      worker: 'server/src/workspace/worker.ts',
+      cli: 'server/src/cli/main.ts',
+    },
+    format: 'esm',
+    splitting: true,
+    outExtension: { '.js': '.mjs' },
+    banner: {
+      js: `import { createRequire as requireFrom } from 'node:module';
+const require = requireFrom(import.meta.url), __filename = require('node:url').fileURLToPath(import.meta.url), __dirname = require('node:path').dirname(__filename);`,
+    },
+  }),
+]);
