@@ -1,0 +1,104 @@
+import { printParseErrorCode, visit } from 'jsonc-parser';
+import { span, type Span } from '../text/span';
+import { code } from '../text/words';
+import { readNumber, type Value, type ValueMap } from './value';
+
+/** Kestra's JSON reader refuses deeper nesting too. */
+const MAX_DEPTH = 1000;
+
+const CAUSES: Record<ReturnType<typeof printParseErrorCode>, string> = {
+  InvalidSymbol: 'this is not JSON; text and keys need double quotes',
+  InvalidNumberFormat: 'this is not a JSON number',
+  PropertyNameExpected: 'expected a key in double quotes (JSON allows no comma before `}`)',
+  ValueExpected: 'expected a value',
+  ColonExpected: 'expected `:` after the key',
+  CommaExpected: 'expected `,` before this',
+  CloseBraceExpected: 'a `{` is never closed',
+  CloseBracketExpected: 'a `[` is never closed',
+  EndOfFileExpected: 'more text follows the JSON value',
+  InvalidCommentToken: 'JSON has no comments',
+  UnexpectedEndOfComment: 'JSON has no comments',
+  UnexpectedEndOfString: 'this string does not end on its line',
+  UnexpectedEndOfNumber: 'this number is incomplete',
+  InvalidUnicode: '`\\u` needs four hexadecimal digits',
+  InvalidEscapeCharacter: 'this string has a backslash that escapes nothing',
+  InvalidCharacter: 'this string holds a tab or another control character without an escape',
+  '<unknown ParseErrorCode>': 'this is not JSON',
+};
+
+export class JsonError extends Error {
+  constructor(
+    cause: string,
+    readonly span: Span,
+  ) {
+    super(cause);
+  }
+
+  /** The cause with the text around it, for text that has no file to point into. */
+  describeIn(text: string): string {
+    return `${this.message}, near ${code(text.slice(Math.max(0, this.span.start - 24), this.span.end + 12))}`;
+  }
+}
+
+/**
+ * Reads strict JSON and keeps every digit. Of two equal keys the last wins.
+ * With `ignoreRest`, whatever follows the first value is dropped, as Kestra does.
+ */
+export function readJson(text: string, { ignoreRest = false } = {}): Value {
+  const root: Value[] = [];
+  const outer: (Value[] | ValueMap)[] = [];
+  let current: Value[] | ValueMap = root;
+  let key = '';
+  const add = (value: Value): void => {
+    if (Array.isArray(current)) current.push(value);
+    else current.set(key, value);
+  };
+  const open = (container: Value[] | ValueMap, offset: number): void => {
+    add(container);
+    if (outer.push(current) > MAX_DEPTH) {
+      throw new JsonError(`it is nested more than ${MAX_DEPTH} levels deep`, span(offset, offset + 1));
+    }
+    current = container;
+  };
+  let endedAt = Infinity;
+  const close = (offset: number): void => {
+    current = outer.pop() ?? root;
+    if (current === root && offset < text.length) endedAt = Math.min(endedAt, offset + 1);
+  };
+  try {
+    visit(
+      text,
+      {
+        onObjectBegin: (offset) => open(new Map(), offset),
+        onArrayBegin: (offset) => open([], offset),
+        onObjectEnd: close,
+        onArrayEnd: close,
+        onObjectProperty: (name) => {
+          key = name;
+        },
+        onLiteralValue: (value: string | number | boolean | null, offset, length) => {
+          add(typeof value === 'number' ? readNumber(text.slice(offset, offset + length)) : value);
+          if (current === root) endedAt = offset + length;
+        },
+        onError: (error, offset, length) => {
+          const cause = offset >= endedAt ? 'EndOfFileExpected' : printParseErrorCode(error);
+          throw new JsonError(CAUSES[cause], span(offset, offset + length));
+        },
+      },
+      { disallowComments: true },
+    );
+  } catch (error) {
+    if (!(ignoreRest && error instanceof JsonError && error.span.start >= endedAt)) throw error;
+  }
+  return root[0] ?? null;
+}
+
+/** The value of a text, or `undefined` if it is not JSON. */
+export function tryReadJson(text: string, options?: { ignoreRest: boolean }): Value | undefined {
+  try {
+    return readJson(text, options);
+  } catch (error) {
+    if (error instanceof JsonError) return undefined;
+    throw error;
+  }
+}

@@ -1,0 +1,39 @@
+import { distance } from 'fastest-levenshtein';
+
+export function count(amount: number, noun: string): string {
+  return `${amount.toLocaleString('en-US')} ${noun}${amount === 1 ? '' : 's'}`;
+}
+
+/** One line of at most `width` characters. */
+export function abbreviate(text: string, width: number): string {
+  const line = text
+    .slice(0, width * 8)
+    .replace(/\s+/g, ' ')
+    .trim();
+  const isCut = line.length > width || text.length > width * 8;
+  return isCut ? `${line.slice(0, width - 1).replace(/[\uD800-\uDBFF]$/, '')}…` : line;
+}
+
+/** A piece of the user's source, quoted for a message. */
+export function code(text: string): string {
+  return `\`${abbreviate(text, 48)}\``;
+}
+
+/** The candidate that `name` is most probably a slip for, if any is close enough. */
+export function nearest(name: string, candidates: Iterable<string>): string | undefined {
+  const typed = name.toLowerCase();
+  let best: string | undefined;
+  let bestDistance = Math.floor(name.length / 3) + 1;
+  for (const candidate of candidates) {
+    const meant = candidate.toLowerCase();
+    let apart = distance(typed, meant);
+    // Two swapped letters are one slip, although the edit distance counts two.
+    if (apart === 2 && sortedLetters(typed) === sortedLetters(meant)) apart = 1;
+    if (apart < bestDistance && candidate !== name) [best, bestDistance] = [candidate, apart];
+  }
+  return best;
+}
+
+function sortedLetters(word: string): string {
+  return [...word].sort().join('');
+}
