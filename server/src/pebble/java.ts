@@ -1,0 +1,74 @@
+/** What Java's own classes do to values, where it shows through Pebble. */
+import { printNumber } from '../data/print';
+import { Double, isNumeric, type Value, type ValueMap } from '../data/value';
+import { NotSimulated } from './errors';
+
+/** `String.valueOf`, which is what `~`, `join` and the text filters see. */
+export function javaString(value: Value): string {
+  if (isNumeric(value)) return printNumber(value);
+  if (Array.isArray(value)) return `[${value.map(javaString).join(', ')}]`;
+  if (!(value instanceof Map)) return String(value);
+  return `{${[...value].map(([key, member]) => `${key}=${javaString(member)}`).join(', ')}}`;
+}
+
+/** `equals`, for which an Integer, a Long and a Double are never the same. */
+export function javaEquals(a: Value, b: Value | undefined): boolean {
+  if (a instanceof Double) return b instanceof Double && Object.is(a.value, b.value);
+  if (Array.isArray(a))
+    return Array.isArray(b) && a.length === b.length && a.every((item, i) => javaEquals(item, b[i]));
+  if (!(a instanceof Map)) return a === b;
+  return b instanceof Map && a.size === b.size && [...a].every(([key, member]) => javaEquals(member, b.get(key)));
+}
+
+export function javaClass(value: Value): string {
+  if (value instanceof Double) return 'Double';
+  if (Array.isArray(value)) return 'ArrayList';
+  if (value instanceof Map) return 'LinkedHashMap';
+  if (typeof value === 'bigint') return 'Long';
+  if (typeof value === 'number') return 'Integer';
+  return value === null ? 'null' : typeof value === 'string' ? 'String' : 'Boolean';
+}
+
+/** `String.trim`, which leaves Unicode spaces alone. */
+export function javaTrim(text: string): string {
+  let [start, end] = [0, text.length];
+  while (start < end && text.charCodeAt(start) <= 32) start++;
+  while (end > start && text.charCodeAt(end - 1) <= 32) end--;
+  return text.slice(start, end);
+}
+
+/** The order in which a `HashMap` made with this capacity gives its keys back. */
+export function inHashOrder(map: ValueMap, initialCapacity = 16): ValueMap {
+  let capacity = 1;
+  while (capacity < initialCapacity || capacity * 0.75 < map.size) capacity *= 2;
+  const bucket = (key: string): number => {
+    let hash = 0;
+    for (let index = 0; index < key.length; index++) hash = (Math.imul(31, hash) + key.charCodeAt(index)) | 0;
+    return (hash ^ (hash >>> 16)) & (capacity - 1);
+  };
+  return new Map([...map].sort(([a], [b]) => bucket(a) - bucket(b)));
+}
+
+/** A Java pattern, if it keeps to the syntax that means the same in JavaScript. */
+export function javaRegex(pattern: string): RegExp {
+  const refusal = new NotSimulated(`The Java pattern \`${pattern}\` is not simulated.`);
+  if (/\\[AEGHPQRVXZahpvz]|&&/.test(pattern.replaceAll('\\\\', ''))) throw refusal;
+  const [, flags = '', rest = pattern] = /^\(\?([ims]+)\)([^]*)/.exec(pattern) ?? [];
+  try {
+    return new RegExp(rest, `g${flags}`);
+  } catch {
+    throw refusal;
+  }
+}
+
+export function javaReplaceAll(text: string, pattern: string, replacement: string): string {
+  const translated = replacement.replace(/\\([^])|\$\{(\w+)\}|\$0/g, (_, escaped?: string, group?: string) =>
+    escaped === undefined ? (group ? `$<${group}>` : '$&') : escaped.replace('$', '$$$$'),
+  );
+  return text.replace(javaRegex(pattern), translated);
+}
+
+/** `URLEncoder.encode`. */
+export function formEncode(text: string): string {
+  return new URLSearchParams({ '': text }).toString().slice(1);
+}

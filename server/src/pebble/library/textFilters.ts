@@ -1,0 +1,179 @@
+import { createHash } from 'node:crypto';
+import { Double, readNumber, type Value } from '../../data/value';
+import { NotSimulated, PebbleError } from '../errors';
+import { formEncode, inHashOrder, javaClass, javaRegex, javaReplaceAll, javaString, javaTrim } from '../java';
+import type { Builtin, Builtins, Call } from './builtin';
+
+export const TEXT_FILTERS: Builtins = {
+  string: { apply: javaString },
+  upper: { apply: (input) => javaString(input).toUpperCase() },
+  lower: { apply: (input) => javaString(input).toLowerCase() },
+  trim: onText(javaTrim),
+  capitalize: onText((text) => text.replace(/\S/, (letter) => letter.toUpperCase())),
+  title: onText((text) => text.replace(/(?<!\S)\S/g, (letter) => letter.toUpperCase())),
+  abbreviate: { parameters: ['length'], required: 1, ...onText(abbreviate) },
+  slugify: { apply: (input) => slugify(javaString(input)) },
+  split: { parameters: ['delimiter', 'limit'], required: 1, ...onText(split) },
+  replace: { parameters: ['replace_pairs', 'regexp'], required: 1, apply: replace },
+  escapeChar: { parameters: ['type'], required: 1, apply: escapeCharacter },
+  number: { parameters: ['type'], apply: parseNumber },
+  startsWith: affixTest((text, affix) => text.startsWith(affix)),
+  endsWith: affixTest((text, affix) => text.endsWith(affix)),
+  substringBefore: cut((text, mark) => text.slice(0, text.includes(mark) ? text.indexOf(mark) : undefined)),
+  substringBeforeLast: cut((text, mark) => text.slice(0, text.includes(mark) ? text.lastIndexOf(mark) : undefined)),
+  substringAfter: cut((text, mark) => (text.includes(mark) ? text.slice(text.indexOf(mark) + mark.length) : '')),
+  substringAfterLast: cut((text, mark) =>
+    text.includes(mark) ? text.slice(text.lastIndexOf(mark) + mark.length) : '',
+  ),
+  base64encode: { apply: (input) => Buffer.from(javaString(input)).toString('base64') },
+  base64decode: onText(decodeBase64),
+  urlencode: onText(formEncode),
+  urldecode: onText(decodeUrl),
+  md5: digest('md5'),
+  sha1: digest('sha1'),
+  sha256: digest('sha256'),
+  sha512: digest('sha512'),
+  regexMatch: {
+    only: '2.0',
+    parameters: ['regex'],
+    required: 1,
+    takesNull: true,
+    apply: (input, call) => input !== null && javaRegex(call.text('regex')).test(javaString(input)),
+  },
+  regexReplace: {
+    only: '2.0',
+    parameters: ['regex', 'replacement'],
+    required: 2,
+    apply: (input, call) => javaReplaceAll(javaString(input), call.text('regex'), call.text('replacement')),
+  },
+  regexExtract: {
+    only: '2.0',
+    parameters: ['regex', 'group'],
+    required: 1,
+    apply: (input, call) => javaRegex(call.text('regex')).exec(javaString(input))?.[call.integer('group', 0)] ?? null,
+  },
+  indent: { parameters: ['amount', 'prefix'], required: 1 },
+  nindent: { parameters: ['amount', 'prefix'], required: 1 },
+  format: {},
+  nl2br: {},
+  numberFormat: { parameters: ['format'] },
+};
+
+function onText(apply: (text: string, call: Call) => Value): Builtin {
+  return { apply: (input, call) => apply(call.asText(input), call) };
+}
+
+function affixTest(holds: (text: string, affix: string) => boolean): Builtin {
+  return {
+    parameters: ['value'],
+    required: 1,
+    takesNull: true,
+    apply: (input, call) => input !== null && holds(javaString(input), javaString(call.value('value'))),
+  };
+}
+
+function cut(part: (text: string, separator: string) => string): Builtin {
+  return {
+    parameters: ['separator'],
+    required: 1,
+    apply: (input, call) => part(javaString(input), call.text('separator')),
+  };
+}
+
+function digest(algorithm: string): Builtin {
+  return onText((text) => createHash(algorithm).update(text).digest('hex'));
+}
+
+function abbreviate(text: string, call: Call): string {
+  const width = call.integer('length');
+  if (text.length < width || text.length <= 3) return text;
+  return width <= 3 ? text.slice(0, width) : `${text.slice(0, width - 3)}...`;
+}
+
+function slugify(text: string): string {
+  return text
+    .replace(/[ \t-\r_]/g, '-')
+    .normalize('NFD')
+    .replace(/[^\w-]/g, '')
+    .replace(/-+/g, '-')
+    .replace(/^-|-$/g, '')
+    .toLowerCase();
+}
+
+function split(text: string, call: Call): string[] {
+  const limit = call.integer('limit', 0);
+  const parts: string[] = [];
+  let start = 0;
+  for (const match of text.matchAll(javaRegex(call.text('delimiter')))) {
+    if (limit > 0 && parts.length === limit - 1) break;
+    if (match.index === 0 && match[0] === '') continue;
+    parts.push(text.slice(start, match.index));
+    start = match.index + match[0].length;
+  }
+  if (parts.length === 0) return [text];
+  parts.push(text.slice(start));
+  while (limit === 0 && parts.at(-1) === '') parts.pop();
+  return parts;
+}
+
+/** Changes every leaf of a value, which makes text of them all. */
+function mapLeaves(value: Value, call: Call, change: (text: string) => string): Value {
+  if (value === null) return call.refuse(value, 'a value at every place');
+  if (Array.isArray(value)) return value.map((item) => mapLeaves(item, call, change));
+  if (!(value instanceof Map)) return change(javaString(value));
+  return inHashOrder(new Map([...value].map(([key, member]) => [key, mapLeaves(member, call, change)])));
+}
+
+function replace(input: Value, call: Call): Value {
+  const pairs = call.value('replace_pairs');
+  if (!(pairs instanceof Map)) return call.refuse(pairs, "a map such as `{'old': 'new'}`");
+  return mapLeaves(input, call, (original) =>
+    [...pairs].reduce(
+      (text, [from, to]) =>
+        call.value('regexp') === true
+          ? javaReplaceAll(text, from, javaString(to))
+          : text.replaceAll(from, () => javaString(to)),
+      original,
+    ),
+  );
+}
+
+function escapeCharacter(input: Value, call: Call): Value {
+  const type = call.text('type').toLowerCase();
+  if (!['shell', 'single', 'double'].includes(type)) {
+    throw new PebbleError(
+      "The 'escapeChar' filter expects the value of 'type' to be either 'single', 'double', or 'shell'.",
+    );
+  }
+  const quote = type === 'double' ? '"' : "'";
+  return mapLeaves(input, call, (text) => text.replaceAll(quote, type === 'shell' ? "'\\''" : `\\${quote}`));
+}
+
+function parseNumber(text: Value, call: Call): Value {
+  if (typeof text !== 'string') {
+    throw new PebbleError(`'number' filter can only be applied to String. Actual type was: ${javaClass(text)}`);
+  }
+  const type = call.text('type', '');
+  const isInteger = /^-?(?:0|[1-9]\d*)$/.test(text);
+  const isDecimal = /^-?\d+(?:\.\d+)?$/.test(text);
+  if (!/\d/.test(text) || /[^\da-fA-FxXlL#.+-]/.test(text)) throw new PebbleError(`${text} is not a valid number.`);
+  if (isInteger && (type === '' || type === 'INT')) return readNumber(text);
+  if (isInteger && (type === 'LONG' || type === 'BIGINTEGER')) return BigInt(text);
+  if (isDecimal && type === 'DOUBLE') return new Double(Number(text));
+  if (isDecimal && text.includes('.') && /INT|LONG/.test(type)) throw new PebbleError(`For input string: "${text}"`);
+  throw new NotSimulated(
+    `\`number\` of "${text}" is not simulated: Java computes with it as a Float, BigDecimal or octal.`,
+  );
+}
+
+function decodeBase64(text: string): string {
+  if (!/^(?:[A-Za-z\d+/]{4})*(?:[A-Za-z\d+/]{2}(?:==)?|[A-Za-z\d+/]{3}=?)?$/.test(text)) {
+    throw new PebbleError('Please provide a correctly Base64 encoded string containing an UTF-8 string');
+  }
+  return Buffer.from(text, 'base64').toString();
+}
+
+function decodeUrl(text: string): string {
+  if (/%(?![\da-f]{2})/i.test(text)) throw new PebbleError('URLDecoder: Illegal hex characters in escape (%) pattern');
+  return new URLSearchParams(`=${text.replaceAll('&', '%26')}`).get('') ?? '';
+}
