@@ -1,0 +1,117 @@
+import jsonata from 'jsonata';
+import { summarize } from '../../data/print';
+import { kindOf, type Value } from '../../data/value';
+import { NotSimulated } from '../../pebble/errors';
+import { span, textOf, type Span } from '../../text/span';
+import { code } from '../../text/words';
+import { argumentsOf, type Node, type Tree } from '../ast';
+import { Scopes } from '../scopes';
+import { EngineRanges, type EngineNode } from './engineTree';
+import { EngineValues } from './engineValues';
+import { withExactNumbers } from './exactNumbers';
+import { TooDeep, Tracer, type Trace } from './tracer';
+
+export interface Failure {
+  /** In the engine's words. */
+  readonly message: string;
+  readonly range: Span;
+  /** The value that caused it, as a sentence. */
+  readonly evidence: string | undefined;
+  /** Whether `$error` or `$assert` raised it. */
+  readonly isDeliberate: boolean;
+}
+
+export interface Evaluation {
+  readonly value: Value | undefined;
+  readonly failure: Failure | undefined;
+  readonly traces: readonly Trace[];
+}
+
+/** What the engine throws. */
+interface Thrown {
+  readonly code?: string;
+  readonly message?: string;
+  readonly position?: number;
+  readonly index?: number;
+  readonly value?: unknown;
+}
+
+/** Evaluates a tree that has no problems, with the `jsonata` package. It may never end, so it belongs in a worker. */
+export async function evaluateJsonata(tree: Tree, input: Value | undefined, maxDepth: number): Promise<Evaluation> {
+  const expression = compile(tree.source);
+  const root = expression.ast() as EngineNode;
+  const values = new EngineValues();
+  const ranges = new EngineRanges(tree);
+  const tracer = new Tracer(root, ranges, new Scopes(tree), values, maxDepth);
+  const data = input === undefined ? undefined : values.toEngine(input);
+  const bindings = values.hasExactNumbers ? await withExactNumbers(root, values) : {};
+  expression.assign(Symbol.for('jsonata.__evaluate_entry') as unknown as string, tracer.enter);
+  expression.assign(Symbol.for('jsonata.__evaluate_exit') as unknown as string, tracer.exit);
+  try {
+    const value = values.fromEngine(await expression.evaluate(data, bindings));
+    return { value, failure: undefined, traces: tracer.traces };
+  } catch (thrown) {
+    const top = tracer.stack.findLast((node) => ranges.rangeOf(node));
+    const whole = (top && ranges.rangeOf(top)) ?? span(tree.root.start, tree.root.end);
+    const failure =
+      thrown instanceof TooDeep
+        ? tooDeep(maxDepth, whole)
+        : explain(thrown as Thrown, ranges.nodeAt(top?.position), whole, { tree, tracer, ranges, values });
+    return { value: undefined, failure, traces: tracer.traces };
+  }
+}
+
+function compile(source: string): jsonata.Expression {
+  try {
+    return jsonata(source);
+  } catch (thrown) {
+    if (thrown instanceof SyntaxError)
+      throw new NotSimulated('A regular expression that only Java knows is not simulated.');
+    throw thrown;
+  }
+}
+
+function tooDeep(maxDepth: number, range: Span): Failure {
+  const message = `JSONata expression exceeded maxDepth=${maxDepth} nested evaluation levels.`;
+  return { message, range, evidence: 'Does this recursion have a way out?', isDeliberate: false };
+}
+
+function explain(
+  thrown: Thrown,
+  innermost: Node | undefined,
+  whole: Span,
+  { tree, tracer, ranges, values }: { tree: Tree; tracer: Tracer; ranges: EngineRanges; values: EngineValues },
+): Failure {
+  const message = thrown.message ?? 'The evaluation failed';
+  const isDeliberate = thrown.code === 'D3137' || thrown.code === 'D3141';
+  const culprits = isDeliberate ? [] : culpritsOf(thrown, innermost ?? ranges.nodeAt(thrown.position));
+  const facts = culprits.flatMap((culprit) => {
+    const known = tracer.latestValueAt(culprit);
+    return known ? [`${code(textOf(tree.source, culprit))} is ${describe(known.value)}`] : [];
+  });
+  const [only] = culprits.length === 1 ? culprits : [];
+  const thrownValue = thrown.value === undefined || isDeliberate ? undefined : values.fromEngine(thrown.value);
+  if (facts.length === 0 && thrownValue !== undefined) facts.push(`The value is ${describe(thrownValue)}`);
+  const evidence = facts.length > 0 ? `${facts.join(', and ')}.` : undefined;
+  return { message, range: only ? span(only.start, only.end) : whole, evidence, isDeliberate };
+}
+
+/** The operands or arguments that the error is about. */
+function culpritsOf({ code: errorCode = '', index }: Thrown, node: Node | undefined): readonly Node[] {
+  const failed = node?.kind === 'binary' && node.operator === '~>' ? node.right : node;
+  if (failed?.kind === 'binary') {
+    if (errorCode === 'T2001' || errorCode === 'T2003') return [failed.left];
+    return errorCode === 'T2002' || errorCode === 'T2004' ? [failed.right] : [failed.left, failed.right];
+  }
+  if (failed?.kind === 'negation') return [failed.operand];
+  if (failed?.kind !== 'call') return [];
+  if (/^T100[5-8]$/.test(errorCode)) return [failed.callee];
+  const args = argumentsOf(failed);
+  if (index === undefined) return args.slice(0, 1);
+  return errorCode === 'T0411' ? [] : args.slice(index - 1, index);
+}
+
+function describe(value: Value | undefined): string {
+  if (value === undefined) return 'nothing';
+  return value === null ? 'null' : `${kindOf(value).replace(/^an?/, 'the')} ${summarize(value, 60)}`;
+}

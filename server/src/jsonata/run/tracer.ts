@@ -1,0 +1,129 @@
+import type { Value } from '../../data/value';
+import type { Span } from '../../text/span';
+import type { Scopes } from '../scopes';
+import { EngineRanges, engineNodes, pairsOf, type EngineNode } from './engineTree';
+import { collapsed, isFunction, type EngineValues } from './engineValues';
+
+const SAMPLES = 3;
+
+/** The values that a sub-expression had. */
+export interface Trace {
+  readonly range: Span;
+  /** How often it was evaluated. */
+  count: number;
+  /** Its first few values. `undefined` is JSONata's "nothing". */
+  readonly samples: (Value | undefined)[];
+}
+
+interface Watched {
+  readonly trace: Trace | undefined;
+  /** Whether the engine starts it at the same time as its siblings. */
+  readonly isConcurrent: boolean;
+  latest: unknown;
+}
+
+export class TooDeep extends Error {}
+
+/**
+ * Watches an evaluation through the engine's hooks. The engine starts all values of a constructor at once, while
+ * Kestra's takes them in turn. Holding each back until the one before it is done gives Kestra's order and depth, and
+ * a stack whose top is the sub-expression that failed.
+ */
+export class Tracer {
+  /** The nodes being evaluated, outermost first. */
+  readonly stack: EngineNode[] = [];
+  private readonly watched = new Map<EngineNode, Watched>();
+  /** For each constructor on the stack, the values that wait for their turn. */
+  private readonly queues: { readonly waiting: (() => void)[]; next: number }[] = [];
+  private areSiblingsStarting = false;
+
+  constructor(
+    root: EngineNode,
+    private readonly ranges: EngineRanges,
+    scopes: Scopes,
+    private readonly values: EngineValues,
+    private readonly maxDepth: number,
+  ) {
+    for (const node of engineNodes(root)) this.exposeTailCall(node, scopes);
+    const concurrent = new Set<EngineNode>();
+    const silent = new Set<EngineNode>();
+    for (const node of engineNodes(root)) {
+      for (const [, value] of pairsOf(node)) concurrent.add(value);
+      if (node.type === 'unary') for (const item of node.expressions ?? []) concurrent.add(item);
+      for (const hidden of this.untracedParts(node)) silent.add(hidden);
+      const isObvious = ['string', 'number', 'value', 'regex', 'lambda'].includes(node.type) && !node.predicate;
+      const range = isObvious || silent.has(node) ? undefined : ranges.rangeOf(node);
+      const trace = range && { range, count: 0, samples: [] };
+      this.watched.set(node, { trace, isConcurrent: concurrent.has(node), latest: undefined });
+    }
+  }
+
+  get traces(): Trace[] {
+    return [...this.watched.values()].flatMap(({ trace }) => (trace && trace.count > 0 ? [trace] : []));
+  }
+
+  /** The last value of the outermost node that ends where this one does. */
+  latestValueAt({ start, end }: Span): { value: Value | undefined } | undefined {
+    for (const { trace, latest } of this.watched.values()) {
+      if (trace?.range.start === start && trace.range.end === end && trace.count > 0)
+        return { value: this.values.fromEngine(latest) };
+    }
+    return undefined;
+  }
+
+  readonly enter = (node: EngineNode): Promise<void> | undefined => {
+    const watched = this.watched.get(node);
+    if (!watched) return undefined;
+    if (watched.isConcurrent) {
+      // Siblings start in one synchronous burst, which is over by the next microtask.
+      if (this.areSiblingsStarting) {
+        return new Promise((resolve) =>
+          this.queues.at(-1)?.waiting.push(() => {
+            this.stack.push(node);
+            resolve();
+          }),
+        );
+      }
+      this.areSiblingsStarting = true;
+      void Promise.resolve().then(this.endBurst);
+      this.queues.push({ waiting: [], next: 0 });
+    }
+    if (this.stack.push(node) > this.maxDepth) throw new TooDeep();
+    return undefined;
+  };
+
+  readonly exit = (node: EngineNode, _input: unknown, _frame: unknown, result: unknown): void => {
+    const watched = this.watched.get(node);
+    if (!watched) return;
+    this.stack.pop();
+    const { trace } = watched;
+    if (trace && !isFunction(result)) {
+      watched.latest = collapsed(result, node.keepArray === true);
+      if (trace.count++ < SAMPLES) trace.samples.push(this.values.fromEngine(watched.latest));
+    }
+    const queue = watched.isConcurrent ? this.queues.at(-1) : undefined;
+    if (queue && queue.next < queue.waiting.length) queue.waiting[queue.next++]?.();
+    else if (queue) this.queues.pop();
+  };
+
+  private readonly endBurst = (): void => {
+    this.areSiblingsStarting = false;
+  };
+
+  /** The engine runs a call at the end of a function outside its hooks. For a built-in, nothing depends on that. */
+  private exposeTailCall(node: EngineNode, scopes: Scopes): void {
+    const { body } = node;
+    const call = node.thunk ? this.ranges.nodeAt(body?.position) : undefined;
+    if (call?.kind !== 'call' || !scopes.builtinOf(call.callee) || scopes.takesContext(call)) return;
+    Object.assign(node, body, { thunk: undefined, body: undefined });
+  }
+
+  /** Nodes that would repeat what another one shows, or show a part where the whole is wanted. */
+  private untracedParts(node: EngineNode): EngineNode[] {
+    const last = node.steps?.at(-1);
+    if (last) return last.type === 'name' && !last.stages && !node.group ? [last] : [];
+    // For `a ?? b` and `a ?: b`, the engine evaluates a copy of `a` first.
+    const isFallback = node.type === 'condition' && this.ranges.nodeAt(node.position)?.kind === 'binary';
+    return isFallback && node.then ? engineNodes(node.then) : [];
+  }
+}

@@ -1,0 +1,119 @@
+import { argumentsOf, chainParentOf, childrenOf, type Node, type NodeOf, type Tree } from './ast';
+import { BUILTINS, type Builtin } from './builtins';
+
+export type Variable = NodeOf<'variable'>;
+
+interface Frame {
+  readonly outer: Frame | undefined;
+  /** A function's body runs later than it is written, so it also sees what is bound after it. */
+  readonly isDeferred: boolean;
+  readonly bindings: { readonly variable: Variable; readonly from: number }[];
+  /** Whether Pebble or `$eval` may bind more. */
+  isOpen: boolean;
+}
+
+/** Which binding each variable refers to. */
+export class Scopes {
+  private readonly frames = new Map<Variable, Frame>();
+
+  constructor(tree: Tree) {
+    this.visit(tree.root, newFrame(undefined, false));
+  }
+
+  /** Every variable that is read, `$` and `$$` aside. */
+  get references(): Variable[] {
+    return [...this.frames.keys()];
+  }
+
+  /** The bindings that a reference may see, from the innermost frame that has any. */
+  bindingsOf(reference: Node): Variable[] {
+    if (reference.kind !== 'variable') return [];
+    for (const visible of this.visibleFrom(reference)) {
+      const matching = visible.filter(({ name }) => name === reference.name);
+      if (matching.length > 0) return matching;
+    }
+    return [];
+  }
+
+  namesVisibleFrom(reference: Variable): string[] {
+    return [...this.visibleFrom(reference)].flat().map(({ name }) => name);
+  }
+
+  /** Whether nothing can give a reference a value. */
+  isUnbound(reference: Variable): boolean {
+    if (!this.frames.has(reference) || BUILTINS.has(reference.name) || this.bindingsOf(reference).length > 0)
+      return false;
+    for (let frame = this.frames.get(reference); frame; frame = frame.outer) if (frame.isOpen) return false;
+    return true;
+  }
+
+  /** The built-in that a node names, unless a variable hides it. */
+  builtinOf(node: Node): Builtin | undefined {
+    const builtin = node.kind === 'variable' ? BUILTINS.get(node.name) : undefined;
+    return builtin && this.bindingsOf(node).length === 0 ? builtin : undefined;
+  }
+
+  /** The expression that a reference stands for, if one `:=` gives it its value. */
+  valueOf(reference: Node): Node | undefined {
+    const [binding, another] = this.bindingsOf(reference);
+    return binding?.parent?.kind === 'bind' && !another ? binding.parent.value : undefined;
+  }
+
+  /** Whether a call leaves an argument to its context. `$eval` can read it in any case. */
+  takesContext(call: NodeOf<'call'>): boolean {
+    const builtin = this.builtinOf(call.callee);
+    return builtin?.name === 'eval' || (builtin?.takesContext === true && argumentsOf(call).length < builtin.required);
+  }
+
+  private *visibleFrom(reference: Variable): Generator<Variable[]> {
+    let seesLater = false;
+    for (let frame = this.frames.get(reference); frame; frame = frame.outer) {
+      yield frame.bindings.filter(({ from }) => seesLater || from <= reference.start).map(({ variable }) => variable);
+      seesLater ||= frame.isDeferred;
+    }
+  }
+
+  private visit(node: Node, outer: Frame): void {
+    // `@` and `#` bind for the rest of their chain of steps.
+    const startsChain = (node.kind === 'path' || 'subject' in node) && !chainParentOf(node);
+    const isDeferred = node.kind === 'lambda' || node.kind === 'transform';
+    const frame =
+      isDeferred || node.kind === 'block' || (startsChain && bindsInChain(node)) ? newFrame(outer, isDeferred) : outer;
+    const bind = (variable: Node, from: number): void => {
+      if (variable.kind === 'variable') frame.bindings.push({ variable, from });
+      else frame.isOpen ||= variable.kind === 'hole';
+    };
+    switch (node.kind) {
+      case 'variable':
+        if (node.name !== '' && node.name !== '$') this.frames.set(node, frame);
+        return;
+      case 'bind':
+        bind(node.variable, node.end);
+        return this.visit(node.value, frame);
+      case 'focus':
+      case 'position':
+        bind(node.variable, node.end);
+        return this.visit(node.subject, frame);
+      case 'lambda':
+        for (const parameter of node.parameters) bind(parameter, node.start);
+        return this.visit(node.body, frame);
+      case 'block':
+        frame.isOpen = node.expressions.slice(0, -1).some(mayBind);
+    }
+    for (const child of childrenOf(node)) this.visit(child, frame);
+  }
+}
+
+function newFrame(outer: Frame | undefined, isDeferred: boolean): Frame {
+  return { outer, isDeferred, bindings: [], isOpen: false };
+}
+
+function bindsInChain(node: Node): boolean {
+  if (node.kind === 'focus' || node.kind === 'position') return true;
+  return node.kind === 'path' ? node.steps.some(bindsInChain) : 'subject' in node && bindsInChain(node.subject);
+}
+
+function mayBind(statement: Node): boolean {
+  if (statement.kind !== 'call') return statement.kind === 'hole';
+  return statement.callee.kind === 'variable' && statement.callee.name === 'eval';
+}
