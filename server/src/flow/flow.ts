@@ -1,0 +1,155 @@
+import { parseEmbedded, type EmbeddedExpression } from '../jsonata/embedded';
+import type { KestraVersion, Template } from '../pebble/ast';
+import { parseTemplate } from '../pebble/parse';
+import { Lines } from '../text/lines';
+import type { ScalarText } from '../text/scalar';
+import { holds, textOf } from '../text/span';
+import { legacyUsesOf, type LegacyUse } from './legacy';
+import { branchesOf, Task, tasksIn, type Branches } from './task';
+import { TRANSFORM_ITEMS, TRANSFORM_VALUE } from './typeNames';
+import { child, entryOf, itemsOf, parseYaml, wordOf, type YamlDocument, type YamlMap, type YamlNode } from './yaml';
+
+export type VersionSetting = KestraVersion | 'auto';
+
+/** A scalar that Kestra renders. */
+export interface TemplateSite {
+  readonly scalar: ScalarText;
+  readonly template: Template;
+  /** The task or trigger that it belongs to. */
+  readonly owner: Task | undefined;
+  /** The key of the owner, or else of the flow, that it stands under. */
+  readonly property: string;
+}
+
+/** The JSONata of a task. */
+export interface Transform extends EmbeddedExpression {
+  readonly task: Task;
+  readonly scalar: ScalarText;
+}
+
+/** Keys whose values are never rendered. */
+const PLAIN_KEYS = new Set(['id', 'type', 'description', 'displayName']);
+const RENDERED_SECTIONS = ['inputs', 'variables', 'outputs', 'labels', 'checks', 'pluginDefaults', 'taskDefaults'];
+
+export class Flow {
+  readonly id: string;
+  readonly namespace: string;
+  readonly branches: Branches;
+  /** Every task at any depth, in the order in which they can start. */
+  readonly tasks: readonly Task[];
+  readonly triggers: readonly Task[];
+  readonly version: KestraVersion;
+  /** What it uses that only Kestra 1.3 has. */
+  readonly legacyUses: readonly LegacyUse[];
+  transforms: readonly Transform[] = [];
+  templates: readonly TemplateSite[] = [];
+
+  constructor(
+    readonly text: string,
+    readonly document: YamlDocument,
+    readonly node: YamlMap,
+    readonly versionSetting: VersionSetting,
+  ) {
+    this.id = wordOf(child(node, 'id')) ?? '';
+    this.namespace = wordOf(child(node, 'namespace')) ?? '';
+    const defaults = [...itemsOf(child(node, 'pluginDefaults')), ...itemsOf(child(node, 'taskDefaults'))];
+    this.branches = branchesOf(node, undefined, defaults);
+    this.tasks = tasksIn(this.branches);
+    this.triggers = itemsOf(child(node, 'triggers')).flatMap((item) =>
+      item.kind === 'map' ? [new Task(item, undefined, 'triggers', defaults)] : [],
+    );
+
+    const assumed = versionSetting === 'auto' ? '2.0' : versionSetting;
+    this.parseScalars(assumed);
+    this.legacyUses = legacyUsesOf(this);
+    this.version = versionSetting === 'auto' && this.legacyUses.length > 0 ? '1.3' : assumed;
+    // Only these operators parse differently in the two versions.
+    if (this.version !== assumed && /\?\?|isIn/.test(text)) this.parseScalars(this.version);
+  }
+
+  /** The path or glob of a `# fixtures:` comment. */
+  get fixturesComment(): { pattern: string; offset: number } | undefined {
+    const { span, nodes } = this.document;
+    for (const found of textOf(this.text, span).matchAll(/(?<=^|\s)#[ \t]*fixtures:[ \t]*(["']?)(.*?\S)\1[ \t]*$/gm)) {
+      const offset = span.start + found.index;
+      const isInScalar = nodes.some((node) => node.kind === 'scalar' && node.text && holds(node.text.body, offset));
+      if (!isInScalar) return { pattern: found[2] ?? '', offset };
+    }
+    return undefined;
+  }
+
+  task(id: string): Task | undefined {
+    return this.tasks.find((task) => task.id === id);
+  }
+
+  /** The parsed template of a scalar that holds a `{`. */
+  templateOf(node: YamlNode | undefined): Template | undefined {
+    return node?.kind === 'scalar' ? this.templates.find(({ scalar }) => scalar === node.text)?.template : undefined;
+  }
+
+  private parseScalars(version: KestraVersion): void {
+    const transforms = new Map<ScalarText, Transform>();
+    for (const task of this.tasks) {
+      const node = isTransform(task) ? task.property('expression') : undefined;
+      const scalar = node?.kind === 'scalar' ? node.text : undefined;
+      if (scalar) transforms.set(scalar, { task, scalar, ...parseEmbedded(scalar.value, version) });
+    }
+
+    const templates: TemplateSite[] = [];
+    const taskNodes = new Set<YamlNode>(this.tasks.map(({ node }) => node));
+    const collect = (node: YamlNode, owner: Task | undefined, property: string): void => {
+      if (node.kind === 'scalar' && node.text?.value.includes('{')) {
+        const template = transforms.get(node.text)?.template ?? parseTemplate(node.text.value, version);
+        templates.push({ scalar: node.text, template, owner, property });
+      } else if (node.kind === 'list') {
+        for (const item of node.items) collect(item, owner, property);
+      } else if (node.kind === 'map' && !taskNodes.has(node)) {
+        for (const { key, keyNode, value } of node.entries) {
+          if (keyNode.kind === 'scalar') collect(keyNode, owner, property);
+          if (owner || property === 'variables' || !PLAIN_KEYS.has(key)) collect(value, owner, property);
+        }
+      }
+    };
+    for (const owner of [...this.triggers, ...this.tasks]) {
+      for (const { key, value } of owner.node.entries) if (!PLAIN_KEYS.has(key)) collect(value, owner, key);
+    }
+    for (const { key, value } of this.node.entries) if (RENDERED_SECTIONS.includes(key)) collect(value, undefined, key);
+    this.transforms = [...transforms.values()];
+    this.templates = templates;
+  }
+}
+
+/** A YAML file, with those of its documents that are flows. */
+export class FlowFile {
+  readonly flows: readonly Flow[];
+  private lineIndex: Lines | undefined;
+
+  constructor(
+    readonly text: string,
+    version: VersionSetting = 'auto',
+  ) {
+    const mayHoldFlow = text.includes('namespace') && /tasks|triggers/.test(text);
+    this.flows = (mayHoldFlow ? parseYaml(text) : []).flatMap((document) => {
+      const { root } = document;
+      // A mistake can hide later keys from the parser, so in a broken document their text is enough.
+      const has = (key: string): boolean =>
+        entryOf(root, key) !== undefined ||
+        (document.problems.length > 0 && new RegExp(`^\\uFEFF?${key} *:`, 'm').test(textOf(text, document.span)));
+      const isFlow = has('id') && has('namespace') && (has('tasks') || has('triggers'));
+      const node: YamlMap = root.kind === 'map' ? root : { kind: 'map', entries: [], start: root.start, end: root.end };
+      return isFlow ? [new Flow(text, document, node, version)] : [];
+    });
+  }
+
+  get lines(): Lines {
+    return (this.lineIndex ??= new Lines(this.text));
+  }
+
+  flowAt(offset: number): Flow | undefined {
+    return this.flows.findLast(({ document }) => document.span.start <= offset) ?? this.flows[0];
+  }
+}
+
+export function isTransform({ type }: Task): boolean {
+  return type === TRANSFORM_VALUE || type === TRANSFORM_ITEMS;
+}

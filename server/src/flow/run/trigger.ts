@@ -1,0 +1,34 @@
+import { withoutNulls, type Value, type ValueMap } from '../../data/value';
+import type { Scenario } from '../../payloads/scenario';
+import { NotSimulated, OpenMap } from '../../pebble/errors';
+import type { Flow } from '../flow';
+import type { Task } from '../task';
+import { WEBHOOK } from '../typeNames';
+import { asText } from './properties';
+
+/** The trigger that starts the run: the one that the scenario names, else the first webhook, else the first. */
+export function triggerOf({ triggers }: Flow, { triggerId }: Scenario): Task | undefined {
+  return triggers.find(({ id }) => id === triggerId) ?? triggers.find(({ type }) => type === WEBHOOK) ?? triggers[0];
+}
+
+/** The `trigger` variable. A flow with no trigger has none, unless the scenario gives it. */
+export function triggerVariables(trigger: Task | undefined, scenario: Scenario): ValueMap | undefined {
+  const given = withoutNulls(scenario.trigger) as ValueMap;
+  if (!trigger) return given.size > 0 ? given : undefined;
+  const isWebhook = trigger.type === WEBHOOK;
+  for (const name of isWebhook ? ['headers', 'parameters'] : []) given.set(name, listsOfText(given.get(name)));
+  // A webhook has these variables and no others. Of other triggers, only what the scenario gives is known.
+  const isRequestKnown = isWebhook && scenario.trigger.size > 0;
+  return new OpenMap(given, (key) => {
+    if (isWebhook ? isRequestKnown || (key !== undefined && key !== 'body') : key === undefined && given.size > 0)
+      return undefined;
+    const id = key ?? 'body';
+    throw new NotSimulated(`There is no fixture that gives \`trigger.${id}\`.`, { kind: 'trigger', id });
+  });
+}
+
+/** Each header and parameter is a list, although a scenario may give one value. */
+function listsOfText(given: Value | undefined): ValueMap {
+  const entries = given instanceof Map ? [...given] : [];
+  return new Map(entries.map(([name, value]) => [name, (Array.isArray(value) ? value : [value]).map(asText)]));
+}

@@ -1,0 +1,19 @@
+import { StepFailure } from '../run/failure';
+import { CORE } from '../typeNames';
+import type { TaskType } from './taskType';
+
+export const fail: TaskType = {
+  type: `${CORE}execution.Fail`,
+  required: [],
+  async run(step) {
+    const condition = step.task.property('condition') && (await step.condition('condition'));
+    if (condition?.holds === false) {
+      step.report.summary = condition.summary;
+      return;
+    }
+    const message = (await step.text('errorMessage')) ?? 'Task failure';
+    if (!condition) throw new StepFailure(message);
+    step.log(message, 'ERROR');
+    throw new StepFailure('Fail on a condition', { summary: message });
+  },
+};

@@ -1,0 +1,15 @@
+import type { ListState, Step } from '../run/step';
+
+export interface TaskType {
+  /** The current name. Older ones are in `typeNames.ts`. */
+  readonly type: string;
+  /** Kestra refuses to save a task without these. */
+  readonly required: readonly string[];
+  /** Whether it runs although the fixture mocks it, and takes its answer from the mock. */
+  readonly rendersWhenMocked?: boolean;
+  /**
+   * Absent if it is not simulated. It throws `StepFailure` to fail, and gives a state if it has one of its own.
+   * It leaves what there is to show in `step.report`.
+   */
+  readonly run?: (step: Step) => Promise<ListState | void>;
+}

@@ -1,0 +1,93 @@
+import { findNodeAtLocation, parseTree } from 'jsonc-parser';
+import { JsonError, readJson } from '../data/readJson';
+import type { Value } from '../data/value';
+import { Lines } from '../text/lines';
+import { span, type Span } from '../text/span';
+import { EMPTY_SCENARIO, ScenarioError, toScenario, withDefaults, type Scenario } from './scenario';
+
+export const DEFAULTS_FILE = '_defaults.json';
+
+/** The text of one fixture: a whole file, or one record of it. */
+export interface FixtureText {
+  readonly path: string;
+  readonly text: string;
+  /** The line of its file on which the text starts, from 0. */
+  readonly line: number;
+}
+
+/** A fixture with the defaults of its folder. Either may be absent. */
+export interface FixtureSource {
+  readonly own?: FixtureText;
+  readonly defaults?: FixtureText;
+}
+
+export interface Fixture {
+  readonly scenario: Scenario;
+  /** What a plain payload holds. The flow decides where in the scenario it goes. */
+  readonly payload?: { readonly value: Value; readonly text: string };
+}
+
+/** Why a fixture cannot be used. Line and column count from 0. */
+export interface FixtureProblem {
+  readonly path: string;
+  readonly line: number;
+  readonly column: number;
+  readonly cause: string;
+}
+
+export class FixtureError extends Error {
+  constructor(readonly problem: FixtureProblem) {
+    super(problem.cause);
+  }
+}
+
+export function isFixtureFile(path: string): boolean {
+  return /\.(?:json|jsonl|ndjson)$/i.test(path);
+}
+
+export function holdsRecords(path: string): boolean {
+  return /\.(?:jsonl|ndjson)$/i.test(path);
+}
+
+/** The lines of a JSON Lines file that are not blank. */
+export function recordsOf(path: string, text: string): FixtureText[] {
+  return text.split(/\r\n?|\n/).flatMap((record, line) => (record.trim() === '' ? [] : [{ path, text: record, line }]));
+}
+
+export function readFixture({ own, defaults }: FixtureSource): Fixture {
+  const shared = defaults ? readScenario(defaults) : EMPTY_SCENARIO;
+  if (!own) return { scenario: shared };
+  if (/\.case\.json$/i.test(own.path)) return { scenario: withDefaults(shared, readScenario(own)) };
+  return { scenario: shared, payload: { value: readValue(own), text: own.text } };
+}
+
+function readValue(source: FixtureText): Value {
+  if (source.text.trim() === '') throw errorAt(source, span(0, 0), 'the file is empty');
+  try {
+    return readJson(source.text);
+  } catch (error) {
+    if (!(error instanceof JsonError)) throw error;
+    const hint =
+      error.message.startsWith('more text') && !holdsRecords(source.path)
+        ? '; for one payload a line, name the file `.jsonl`'
+        : '';
+    throw errorAt(source, error.span, error.message + hint);
+  }
+}
+
+function readScenario(source: FixtureText): Scenario {
+  try {
+    return toScenario(readValue(source));
+  } catch (error) {
+    if (!(error instanceof ScenarioError)) throw error;
+    const tree = parseTree(source.text);
+    const node = tree && findNodeAtLocation(tree, [...error.path]);
+    const offset = (node?.parent?.type === 'property' ? node.parent : node)?.offset ?? 0;
+    throw errorAt(source, span(offset, offset), error.message);
+  }
+}
+
+function errorAt({ path, text, line }: FixtureText, { start }: Span, cause: string): FixtureError {
+  const position = new Lines(text).positionAt(Math.min(start, text.trimEnd().length));
+  return new FixtureError({ path, line: line + position.line, column: position.character, cause });
+}
