@@ -1,0 +1,62 @@
+import type { Flow } from '../flow/flow';
+import { child, itemsOf, wordOf } from '../flow/yaml';
+import { pathOf } from '../pebble/ast';
+import { CONTEXT_VARIABLES } from '../pebble/library';
+import { matchAt, replace, span } from '../text/span';
+import { code } from '../text/words';
+import { logTask, transformTask } from './examples';
+import { severityOfFailureIn } from './pebbleSyntax';
+import { fixIn, type Rule } from './rule';
+
+export const hyphenatedName: Rule = {
+  name: 'hyphenated-name',
+  severity: 'error',
+  explanation: `After a dot, Pebble reads a hyphen as a minus, so \`outputs.my-task.value\` is \`outputs.my - task.value\`. Ids,
+header names and keys with a hyphen go in brackets.`,
+  example: transformTask('order.id', 'shape-order') + logTask('"{{ outputs.shape-order.value }}"'),
+  explains: ['unknown-task', 'unavailable-output', 'pebble-syntax'],
+  *check({ flow }) {
+    for (const site of flow.templates) {
+      const { scalar, template } = site;
+      let reportedTo = 0;
+      for (const expression of template.expressions) {
+        if (expression.kind !== 'attribute' || expression.name.start < reportedTo) continue;
+        const { start } = expression.name;
+        const name = matchAt(/[\p{L}\w]+(?:-+[\p{L}\w]+)+/uy, scalar.value, start);
+        if (name === undefined) continue;
+        const isDeclared = declaredNames(flow, pathOf(expression.object)?.join('.')).includes(name);
+        // `a.b-c` is a subtraction if `c` is something that can be subtracted.
+        const isOperand = (word: string): boolean =>
+          /^\d+$/.test(word) ||
+          template.locals.has(word) ||
+          (CONTEXT_VARIABLES.has(word) && /[.[]/.test(scalar.value.charAt(start + name.length)));
+        const isCall = scalar.value[start + name.length] === '(';
+        if (!isDeclared && (isCall || name.split(/-+/).slice(1).every(isOperand))) continue;
+
+        reportedTo = start + name.length;
+        const written = span(scalar.value.lastIndexOf('.', start), reportedTo);
+        const brackets = scalar.style === 'single' ? `["${name}"]` : `['${name}']`;
+        yield {
+          span: scalar.toFile(span(start, reportedTo)),
+          message: `Pebble reads the hyphen in ${code(name)} as a minus. Write ${code(brackets)}.`,
+          severity: severityOfFailureIn(site),
+          fixes: [
+            fixIn(
+              scalar,
+              `Change to ${code(brackets)}`,
+              [replace(written, brackets)],
+              isDeclared || /\.headers$/.test(pathOf(expression.object)?.join('.') ?? ''),
+            ),
+          ],
+        };
+      }
+    }
+  },
+};
+
+function declaredNames(flow: Flow, holder: string | undefined): string[] {
+  if (holder === 'outputs' || holder === 'tasks') return flow.tasks.map(({ id }) => id);
+  if (holder === 'inputs') return itemsOf(child(flow.node, 'inputs')).map((input) => wordOf(child(input, 'id')) ?? '');
+  const variables = holder === 'vars' ? child(flow.node, 'variables') : undefined;
+  return variables?.kind === 'map' ? variables.entries.map(({ key }) => key) : [];
+}
