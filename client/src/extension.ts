@@ -1,0 +1,76 @@
+import * as vscode from 'vscode';
+import { LanguageClient, TransportKind } from 'vscode-languageclient/node';
+import {
+  commandId,
+  FOCUS,
+  RUN_THROUGH,
+  type FocusParams,
+  type InitializationOptions,
+  type RunThroughParams,
+} from '../../server/src/lsp/protocol';
+import { registerCommands } from './commands';
+import { Decorations } from './decorations';
+import { RunThroughs } from './runThroughs';
+import { Server } from './server';
+import { StatusBar } from './statusBar';
+import { StepDocuments } from './stepDocuments';
+
+const FIXTURE_FILES = { scheme: 'file', pattern: '**/*.{json,jsonl,ndjson}' };
+
+/** For other extensions and for tests. */
+export interface Api {
+  /** What is drawn in a flow, if it is up to date. */
+  runThroughOf(document: vscode.TextDocument): RunThroughParams | undefined;
+}
+
+let client: LanguageClient | undefined;
+
+export async function activate(context: vscode.ExtensionContext): Promise<Api> {
+  const initializationOptions: InitializationOptions = {
+    drawsRunThrough: true,
+    hasYamlChecker: vscode.extensions.getExtension('redhat.vscode-yaml') !== undefined,
+  };
+  const languageClient = (client = new LanguageClient(
+    'jsonataFlows',
+    'JSONata Flows',
+    { module: context.asAbsolutePath('dist/server.mjs'), transport: TransportKind.ipc },
+    {
+      // `kestra` is the file system of Kestra's own extension. Other schemes, such as git's, show old versions.
+      documentSelector: [
+        ...['file', 'untitled', 'kestra'].map((scheme) => ({ scheme, language: 'yaml' })),
+        FIXTURE_FILES,
+      ],
+      initializationOptions,
+      markdown: { isTrusted: { enabledCommands: [commandId('openStep')] } },
+    },
+  ));
+  const server = new Server(languageClient);
+  const runThroughs = new RunThroughs();
+  const stepDocuments = new StepDocuments(server, runThroughs);
+
+  const reportFocus = (editor: vscode.TextEditor | undefined): void => {
+    if (!editor || !vscode.languages.match(FIXTURE_FILES, editor.document) || !languageClient.isRunning()) return;
+    const params: FocusParams = { uri: editor.document.uri.toString(), line: editor.selection.active.line };
+    void languageClient.sendNotification(FOCUS, params);
+  };
+  context.subscriptions.push(
+    runThroughs,
+    stepDocuments,
+    new Decorations(runThroughs, context.extensionUri),
+    new StatusBar(runThroughs),
+    ...registerCommands(server, stepDocuments),
+    languageClient.onNotification(RUN_THROUGH, (params: RunThroughParams) => runThroughs.accept(params)),
+    vscode.window.onDidChangeActiveTextEditor(reportFocus),
+    vscode.window.onDidChangeTextEditorSelection(({ textEditor, kind }) => {
+      // Only a cursor that the user moves picks a record. An edit from elsewhere moves it too.
+      if (kind !== undefined && textEditor === vscode.window.activeTextEditor) reportFocus(textEditor);
+    }),
+  );
+  await languageClient.start();
+  reportFocus(vscode.window.activeTextEditor);
+  return { runThroughOf: (document) => runThroughs.current(document) };
+}
+
+export async function deactivate(): Promise<void> {
+  await client?.dispose();
+}

@@ -1,0 +1,4 @@
+/** In the status bar and in pick lists, `$(name)` would be an icon. */
+export function withoutIcons(text: string): string {
+  return text.replaceAll('$(', '\\$(');
+}

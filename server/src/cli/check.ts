@@ -1,0 +1,122 @@
+import { accessSync, constants } from 'node:fs';
+import { resolve } from 'node:path';
+import writeFileAtomic from 'write-file-atomic';
+import type { Diagnostic } from '../features/diagnostics';
+import { fixAll } from '../features/fixAll';
+import type { Severity } from '../rules/rule';
+import { count } from '../text/words';
+import { FileError } from '../workspace/files';
+import type { Settings, Workspace } from '../workspace/workspace';
+import { readSource, workspaceFor, yamlFilesIn, type FileSource } from './sources';
+import { codeFrame, inert, paint, placeOf, shownPath } from './terminal';
+
+export interface CheckOptions {
+  readonly format: 'text' | 'json';
+  readonly fix?: boolean;
+  readonly unsafeFixes?: boolean;
+}
+
+const TINTS: Record<Severity, (text: string) => string> = {
+  error: paint.red,
+  warning: paint.yellow,
+  info: paint.blue,
+  hint: paint.cyan,
+};
+
+/** Gives the exit status. A file that cannot be read does not keep the others from being checked. */
+export function check(paths: readonly string[], options: CheckOptions, settings: Settings): number {
+  const workspace = workspaceFor(paths, settings);
+  const named = new Set(paths.map((path) => resolve(path)));
+  const diagnostics: Diagnostic[] = [];
+  const records: unknown[] = [];
+  let [flows, fixes, faults] = [0, 0, 0];
+  for (const path of yamlFilesIn(paths)) {
+    try {
+      let source = readSource(path, workspace);
+      if (source.file.flows.length === 0 && named.has(path)) {
+        process.stderr.write(
+          inert(
+            `${shownPath(path)}: skipped, since a flow has \`id\`, \`namespace\`, and \`tasks\` or \`triggers\`.\n`,
+          ),
+        );
+      }
+      if (options.fix || options.unsafeFixes) {
+        const fixed = fix(source, workspace, options.unsafeFixes === true);
+        [source, fixes] = [fixed.source, fixes + fixed.count];
+      }
+      const found = workspace.diagnose(source);
+      flows += source.file.flows.length;
+      diagnostics.push(...found);
+      if (options.format === 'json') records.push(...found.map((diagnostic) => toRecord(source, diagnostic)));
+      else if (found.length > 0)
+        process.stdout.write(found.map((diagnostic) => `${describe(source, diagnostic)}\n\n`).join(''));
+    } catch (error) {
+      if (!(error instanceof FileError)) throw error;
+      process.stderr.write(inert(`error: ${shownPath(error.path)}: ${error.reason}.\n`));
+      faults++;
+    }
+  }
+  if (options.format === 'json') process.stdout.write(`${JSON.stringify(records, undefined, 2)}\n`);
+  else if (faults === 0 || flows > 0) process.stdout.write(`${summary(diagnostics, flows, fixes)}\n`);
+  return faults > 0 ? 2 : Number(diagnostics.some(({ severity }) => severity === 'error' || severity === 'warning'));
+}
+
+export function describe(
+  { path, file: { lines } }: FileSource,
+  { span, severity, rule, message, fixes = [] }: Diagnostic,
+): string {
+  const tint = TINTS[severity];
+  return [
+    `${paint.bold(placeOf(path, lines, span.start))}: ${tint(`${severity}[${rule}]`)}: ${inert(message)}`,
+    codeFrame(lines, span, tint),
+    ...fixes.map(({ title, safe }) => paint.dim(`   ${safe ? 'safe fix' : 'fix'}: ${inert(title)}`)),
+  ].join('\n');
+}
+
+function fix(source: FileSource, workspace: Workspace, unsafe: boolean): { source: FileSource; count: number } {
+  const fixed = fixAll(source.file, workspace.fixtureLoader(source), { unsafe });
+  try {
+    if (fixed.count > 0) {
+      // Replacing a file would get round its being read-only.
+      accessSync(source.path, constants.W_OK);
+      writeFileAtomic.sync(source.path, fixed.file.text);
+    }
+  } catch (error) {
+    throw FileError.from(source.path, error);
+  }
+  return { source: { path: source.path, file: fixed.file }, count: fixed.count };
+}
+
+function toRecord(
+  { path, file: { lines } }: FileSource,
+  { rule, severity, message, span, fixes = [] }: Diagnostic,
+): unknown {
+  const at = (offset: number): unknown => {
+    const { line, character } = lines.positionAt(offset);
+    return { line: line + 1, column: character + 1 };
+  };
+  const range = { start: at(span.start), end: at(span.end) };
+  return {
+    file: shownPath(path),
+    rule,
+    severity,
+    message,
+    range,
+    fixes: fixes.map(({ title, safe }) => ({ title, safe })),
+  };
+}
+
+function summary(diagnostics: readonly Diagnostic[], flows: number, applied: number): string {
+  const tallies = (['error', 'warning', 'info', 'hint'] as const).flatMap((severity) => {
+    const amount = diagnostics.filter((diagnostic) => diagnostic.severity === severity).length;
+    return amount > 0 ? [count(amount, severity === 'info' ? 'note' : severity)] : [];
+  });
+  const fixable = diagnostics.filter(({ fixes }) => fixes?.some(({ safe }) => safe)).length;
+  return [
+    applied > 0 ? `Fixed ${count(applied, 'problem')}.` : '',
+    `Checked ${count(flows, 'flow')}: ${tallies.join(', ') || 'no problems'}.`,
+    fixable > 0 ? `--fix mends ${fixable}.` : '',
+  ]
+    .filter(Boolean)
+    .join(' ');
+}

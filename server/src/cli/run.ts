@@ -1,0 +1,107 @@
+import { existsSync } from 'node:fs';
+import { basename, resolve } from 'node:path';
+import { printJson } from '../data/print';
+import { reportValue } from '../features/stepParts';
+import type { Flow } from '../flow/flow';
+import { payloadRouteOf } from '../flow/payloadRoute';
+import { holdsRecords } from '../payloads/fixture';
+import { nearest } from '../text/words';
+import type { FixtureRef, FixtureSet } from '../workspace/fixtures';
+import type { Settings } from '../workspace/workspace';
+import { describe } from './check';
+import { describeRun } from './runText';
+import { readSource, workspaceFor, type FileSource } from './sources';
+import { inert, shownPath, UsageError } from './terminal';
+
+export interface RunOptions {
+  readonly format: 'text' | 'json';
+  readonly task?: string;
+  readonly flow?: string;
+}
+
+/** Gives the exit status. */
+export async function run(
+  flowPath: string,
+  fixtureName: string | undefined,
+  options: RunOptions,
+  settings: Settings,
+): Promise<number> {
+  const workspace = workspaceFor(fixtureName === undefined ? [flowPath] : [flowPath, fixtureName], settings);
+  workspace.runner.warmUp();
+  const source = readSource(flowPath, workspace);
+  const flow = chooseFlow(source, options);
+  if (options.task !== undefined && !flow.task(options.task)) {
+    throw new UsageError(
+      `The flow has no task ${options.task}.${suggestion(
+        options.task,
+        flow.tasks.map(({ id }) => id),
+      )}`,
+    );
+  }
+  const set = workspace.fixtures.of(source.path, flow);
+  const fixture = chooseFixture(fixtureName, set);
+  const only = options.task === undefined ? undefined : { task: options.task, payloadIsInput: true };
+  const result = await workspace.run(source, { flow, fixture, diagnostics: workspace.diagnose(source), only });
+
+  if (result.kind === 'refused')
+    throw new UsageError('Kestra would refuse to load this flow.', { cause: describe(source, result.diagnostic) });
+  if (result.kind === 'broken-fixture') {
+    const { path, line, column, cause } = result.problem;
+    throw new UsageError(`${shownPath(path)}:${line + 1}:${column + 1}: ${cause}.`);
+  }
+  const { report } = result;
+  process.stdout.write(
+    `${options.format === 'json' ? printJson(reportValue(report), { pretty: true }) : describeRun(source, flow, fixture?.name, report, only !== undefined)}\n`,
+  );
+  if (report.state === 'INCOMPLETE' && !fixture && payloadRouteOf(flow)) {
+    process.stderr.write(
+      inert(`The flow has no fixture. Name a payload after it, or save one in ${shownPath(set.folder)}/.\n`),
+    );
+  }
+  return Number(report.state === 'FAILED' || report.state === 'INCOMPLETE');
+}
+
+function chooseFlow({ path, file: { flows } }: FileSource, { flow: id, task }: RunOptions): Flow {
+  if (flows.length === 0)
+    throw new UsageError(
+      `${shownPath(path)} is not a flow: it needs \`id\`, \`namespace\`, and \`tasks\` or \`triggers\`.`,
+    );
+  const flow =
+    id === undefined
+      ? (flows.find((candidate) => task !== undefined && candidate.task(task)) ?? flows[0])
+      : flows.find((candidate) => candidate.id === id);
+  if (!flow)
+    throw new UsageError(`${shownPath(path)} has no flow ${id}. It has ${flows.map((other) => other.id).join(', ')}.`);
+  if (id === undefined && flows.length > 1)
+    process.stderr.write(
+      inert(`The file has ${flows.length} flows. Running ${flow.id}; choose another with --flow.\n`),
+    );
+  return flow;
+}
+
+/** A path, or a name in the flow's folder of fixtures with or without its ending. `:3` picks a record. */
+function chooseFixture(name: string | undefined, { fixtures, problem }: FixtureSet): FixtureRef | undefined {
+  if (name === undefined) {
+    if (problem) throw new UsageError(`${problem}.`);
+    return fixtures[0];
+  }
+  const [, file = name, digits] = /^(.*):(\d+)$/.exec(name) ?? [];
+  const record = digits === undefined ? undefined : Number(digits);
+  const nameOf = (fixture: FixtureRef): string => fixture.name.replace(/:\d+$/, '');
+  const path = existsSync(file)
+    ? resolve(file)
+    : fixtures.find((fixture) => [nameOf(fixture), nameOf(fixture).replace(/(?:\.case)?\.\w+$/, '')].includes(file))
+        ?.path;
+  if (path === undefined)
+    throw new UsageError(`There is no fixture ${name}.${suggestion(basename(file), fixtures.map(nameOf))}`);
+  if (!holdsRecords(path)) {
+    if (record !== undefined) throw new UsageError(`${file} is one payload. Only a .jsonl file has numbered records.`);
+    return { path, name: basename(path) };
+  }
+  return { path, record, name: `${basename(path)}:${record ?? 1}` };
+}
+
+function suggestion(name: string, candidates: readonly string[]): string {
+  const meant = nearest(name, candidates);
+  return meant === undefined ? '' : ` Did you mean ${meant}?`;
+}

@@ -1,0 +1,39 @@
+import { existsSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
+import { globSync } from 'tinyglobby';
+import { FlowFile } from '../flow/flow';
+import { isFolder, readText } from '../workspace/files';
+import { Workspace, type Settings } from '../workspace/workspace';
+
+export interface FileSource {
+  readonly path: string;
+  readonly file: FlowFile;
+}
+
+/** A flow's workspace is its git repository, else the working directory and the folders of the paths given. */
+export function workspaceFor(paths: readonly string[], settings: Settings): Workspace {
+  const given = [process.cwd(), ...paths.map((path) => (isFolder(path) ? resolve(path) : dirname(resolve(path))))];
+  return new Workspace((flowPath) => {
+    for (let folder = dirname(flowPath); ; folder = dirname(folder)) {
+      if (existsSync(join(folder, '.git'))) return [folder];
+      if (folder === dirname(folder)) return given;
+    }
+  }, settings);
+}
+
+/** The files among the paths, and the YAML files in the folders. */
+export function yamlFilesIn(paths: readonly string[]): string[] {
+  const inFolder = (cwd: string): string[] =>
+    globSync('**/*.{yaml,yml}', {
+      cwd,
+      absolute: true,
+      caseSensitiveMatch: false,
+      followSymbolicLinks: false,
+      ignore: ['**/node_modules/**'],
+    }).sort();
+  return [...new Set(paths.flatMap((path) => (isFolder(path) ? inFolder(path) : [path])).map((path) => resolve(path)))];
+}
+
+export function readSource(path: string, { settings }: Workspace): FileSource {
+  return { path: resolve(path), file: new FlowFile(readText(path), settings.kestraVersion) };
+}

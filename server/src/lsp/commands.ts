@@ -1,0 +1,182 @@
+import { join } from 'node:path';
+import { LSPErrorCodes, ResponseError, type Connection } from 'vscode-languageserver/node';
+import { JsonError, readJson } from '../data/readJson';
+import { reportOf, stepOf, type FlowRun } from '../features/flowRun';
+import { skeletonOf, withMock } from '../features/newFixture';
+import { statusOf } from '../features/runThrough';
+import { indented, stepPart } from '../features/stepParts';
+import type { Flow } from '../flow/flow';
+import { TRANSFORM_VALUE } from '../flow/typeNames';
+import { DEFAULTS_FILE } from '../payloads/fixture';
+import { Lines } from '../text/lines';
+import type { FixtureSet } from '../workspace/fixtures';
+import type { OpenFlow } from '../workspace/openFlow';
+import type { Session } from '../workspace/session';
+import { editBetween, uriOf } from './convert';
+import type { CommandName, CommandResults, FileLocation, StepText, Target } from './protocol';
+
+interface Invocation {
+  readonly target: Target;
+  readonly document: OpenFlow;
+  readonly flow: Flow;
+  readonly offset: number;
+  readonly session: Session;
+  readonly connection: Connection;
+}
+
+export const COMMANDS: {
+  readonly [Name in CommandName]: (call: Invocation) => CommandResults[Name] | Promise<CommandResults[Name]>;
+} = {
+  run: async ({ document, session }) => {
+    session.workspace.fixtures.forget();
+    await rerun(document, true);
+    return null;
+  },
+
+  clear: async ({ document }) => {
+    await rerun(document, false);
+    return null;
+  },
+
+  pickFixture: async ({ target, document, flow, session }) => {
+    session.workspace.fixtures.forget();
+    const fixtures = document.fixturesOf(flow)?.fixtures ?? [];
+    if (target.fixture !== undefined) {
+      const picked =
+        fixtures.find(({ name }) => name === target.fixture) ?? refuse('This flow has no fixture of that name.');
+      session.visit(picked.path, picked.line);
+      await rerun(document, true);
+    }
+    return { fixtures: fixtures.map(({ name }) => name), current: document.currentFixture(flow)?.name };
+  },
+
+  openFixture: ({ document, flow }) => {
+    const result = document.snapshot.runs.find((run) => run.flow === flow)?.result;
+    const { path, line = 0 } =
+      result?.kind === 'broken-fixture'
+        ? result.problem
+        : (document.currentFixture(flow) ?? refuse('This flow has no fixture yet.'));
+    return { uri: uriOf(path), line };
+  },
+
+  newFixture: async (call) => {
+    const { target, session, flow } = call;
+    try {
+      if (target.payload !== undefined) readJson(target.payload);
+    } catch (error) {
+      if (!(error instanceof JsonError)) throw error;
+      refuse(
+        `The clipboard does not hold a JSON payload. On line ${new Lines(target.payload ?? '').positionAt(error.span.start).line + 1}, ${error.message}.`,
+      );
+    }
+    const { folder } = writableFixtures(call);
+    const stem = target.payload === undefined ? 'skeleton' : 'payload';
+    let path = join(folder, `${stem}.json`);
+    for (let number = 2; session.workspace.files.exists(path); number++) path = join(folder, `${stem}-${number}.json`);
+    const payload = target.payload?.trim();
+    const text = payload === undefined ? skeletonOf(flow) : `${payload.includes('\n') ? payload : indented(payload)}\n`;
+    const location = await write(call, path, () => text);
+    session.visit(path);
+    return location;
+  },
+
+  writeMock: async (call) => {
+    const { document, flow } = call;
+    const need = reportOf(await settledRun(call))?.need ?? refuse('The run lacks nothing that a mock could give.');
+    const own = document.currentFixture(flow)?.path;
+    // A scenario's own mock replaces the default one, so that is where it has to go.
+    const path = own?.endsWith('.case.json') ? own : join(writableFixtures(call).folder, DEFAULTS_FILE);
+    return write(call, path, (text) => withMock(text, need, flow));
+  },
+
+  runTransform: (call) => {
+    const { target, flow, offset } = call;
+    const transforms = flow.tasks.filter(({ type }) => type === TRANSFORM_VALUE);
+    const task =
+      target.task ??
+      (
+        transforms.findLast(({ node }) => node.start <= offset) ??
+        transforms[0] ??
+        refuse('This flow has no TransformValue task.')
+      ).id;
+    return stepText(call, task, 'output');
+  },
+
+  openStep: (call) => stepText(call, call.target.task ?? '', call.target.part ?? 'output'),
+};
+
+export function execute(
+  name: CommandName,
+  target: Target | undefined,
+  session: Session,
+  connection: Connection,
+): unknown {
+  const document = (target && session.get(target.uri)) ?? refuse('Open a Kestra flow first.');
+  const { file } = document.snapshot;
+  const offset = file.lines.line(target?.line ?? 0).end;
+  const flow = target?.flow === undefined ? file.flowAt(offset) : file.flows[target.flow];
+  if (!target || !flow)
+    refuse('This file is not a Kestra flow: it needs `id`, `namespace`, and `tasks` or `triggers`.');
+  return COMMANDS[name]({ target, document, flow, offset, session, connection });
+}
+
+function refuse(message: string): never {
+  throw new ResponseError(LSPErrorCodes.RequestFailed, message);
+}
+
+async function rerun(document: OpenFlow, wantsRuns: boolean): Promise<void> {
+  document.wantsRuns = wantsRuns;
+  document.invalidate();
+  await document.settledSnapshot();
+}
+
+/** The run that is shown, or one made for the purpose if none is. */
+async function settledRun({ document, flow }: Invocation): Promise<FlowRun> {
+  const index = Math.max(0, document.snapshot.file.flows.indexOf(flow));
+  const run = (await document.settledSnapshot()).runs[index] ?? refuse('The flow has changed.');
+  return run.result ? run : { ...run, result: await document.runApart(run.flow) };
+}
+
+async function stepText(call: Invocation, task: string, part: NonNullable<Target['part']>): Promise<StepText> {
+  const { document } = call;
+  let run = await settledRun(call);
+  // If the run did not reach a transform, it runs alone on what its `from` gives.
+  if (!stepOf(run, task)?.input && run.flow.task(task)?.type === TRANSFORM_VALUE && !stepOf(run, task)?.error) {
+    run = { ...run, result: await document.runApart(run.flow, { task, payloadIsInput: false }) };
+  }
+  const step = stepOf(run, task);
+  const error = step
+    ? (step.error ?? step.summary)
+    : reportOf(run)
+      ? 'This step did not run.'
+      : statusOf(document.snapshot.file, run)?.text;
+  const text = (step && stepPart(step, part)) ?? JSON.stringify({ error }, undefined, 2);
+  return { flow: Math.max(0, document.snapshot.file.flows.indexOf(run.flow)), task, text: `${text}\n` };
+}
+
+function writableFixtures({ document, flow }: Invocation): FixtureSet {
+  const set =
+    document.fixturesOf(flow) ?? refuse('Save the flow to a file first: its fixtures go in a folder beside it.');
+  return set.isOutside ? refuse('The `# fixtures:` comment points outside the workspace.') : set;
+}
+
+/** Writes through the editor, so that unsaved edits are kept and the change can be undone. */
+async function write(
+  { session, connection }: Invocation,
+  path: string,
+  change: (text: string) => string,
+): Promise<FileLocation> {
+  const { files } = session.workspace;
+  const uri = uriOf(path);
+  const exists = files.exists(path);
+  const lines = new Lines(exists ? files.read(path) : '');
+  const edit = editBetween(lines, change(lines.text));
+  const documentChanges = [
+    ...(exists ? [] : [{ kind: 'create', uri } as const]),
+    { textDocument: { uri, version: null }, edits: [edit] },
+  ];
+  const { applied } = await connection.workspace.applyEdit({ documentChanges });
+  if (!applied) refuse('The editor could not write the fixture.');
+  session.changedOnDisk(path);
+  return { uri, line: edit.range.start.line };
+}

@@ -1,0 +1,143 @@
+import {
+  DiagnosticSeverity,
+  type ClientCapabilities,
+  type CodeLens,
+  type Connection,
+  type InlayHint,
+} from 'vscode-languageserver/node';
+import { lensesOf } from '../features/lenses';
+import { runDiagnostics, runThroughOf, statusOf } from '../features/runThrough';
+import { payloadRouteOf } from '../flow/payloadRoute';
+import type { FixtureProblem } from '../payloads/fixture';
+import type { Snapshot } from '../workspace/openFlow';
+import { SOURCE, toDiagnostic, toRange, uriOf } from './convert';
+import {
+  commandId,
+  RUN_THROUGH,
+  type InitializationOptions,
+  type MarkState,
+  type RunThroughParams,
+  type Target,
+} from './protocol';
+
+const ICONS: Record<MarkState, string> = {
+  SUCCESS: '✓',
+  WARNING: '⚠',
+  FAILED: '✗',
+  SKIPPED: '○',
+  NOT_RUN: '○',
+  UNSIMULATED: '?',
+};
+
+/** Tells the client what has changed. */
+export class Publisher {
+  private readonly lensTitles = new Map<string, string>();
+  private readonly brokenFixtures = new Map<string, FixtureProblem[]>();
+
+  constructor(
+    private readonly connection: Connection,
+    private readonly capabilities: ClientCapabilities,
+    private readonly options: InitializationOptions,
+  ) {}
+
+  publish(uri: string, snapshot: Snapshot): void {
+    const { file, version, runs, isRunning } = snapshot;
+    // YAML that is no flow, and never was one, is none of our business.
+    if (file.flows.length === 0 && !this.lensTitles.has(uri)) return;
+    const failures = runs.flatMap((run) => runDiagnostics(run, snapshot.diagnostics));
+    const hasResults = runs.some(({ result }) => result);
+    if (!hasResults || failures.length > 0) {
+      const shown = snapshot.diagnostics.filter(({ rule }) => rule !== 'yaml-syntax' || !this.options.hasYamlChecker);
+      const diagnostics = [...shown, ...failures].map((diagnostic) => toDiagnostic(uri, file.lines, diagnostic));
+      void this.connection.sendDiagnostics({ uri, version, diagnostics });
+    }
+    if (this.options.drawsRunThrough)
+      void this.connection.sendNotification(RUN_THROUGH, runThroughParams(uri, snapshot));
+    if (isRunning) {
+      if (!this.lensTitles.has(uri)) this.lensTitles.set(uri, '');
+      return;
+    }
+
+    this.markFixtures(
+      uri,
+      runs.flatMap(({ result }) => (result?.kind === 'broken-fixture' ? [result.problem] : [])),
+    );
+    const { codeLens, inlayHint } = this.capabilities.workspace ?? {};
+    const titles = runs
+      .flatMap(lensesOf)
+      .map(({ title }) => title)
+      .join('\n');
+    if (codeLens?.refreshSupport && titles !== this.lensTitles.get(uri))
+      this.connection.sendRequest('workspace/codeLens/refresh').catch(ignore);
+    this.lensTitles.set(uri, titles);
+    if (inlayHint?.refreshSupport && !this.options.drawsRunThrough)
+      this.connection.languages.inlayHint.refresh().catch(ignore);
+  }
+
+  withdraw(uri: string): void {
+    if (this.lensTitles.delete(uri)) void this.connection.sendDiagnostics({ uri, diagnostics: [] });
+    this.markFixtures(uri, []);
+  }
+
+  /** A broken fixture is marked in its own file, for as long as some open flow runs on it. */
+  private markFixtures(flowUri: string, problems: FixtureProblem[]): void {
+    const paths = new Set([...(this.brokenFixtures.get(flowUri) ?? []), ...problems].map(({ path }) => path));
+    this.brokenFixtures.set(flowUri, problems);
+    for (const path of paths) {
+      const current = [...this.brokenFixtures.values()].flat().filter((problem) => problem.path === path);
+      const diagnostics = current.slice(0, 1).map(({ line, column, cause }) => ({
+        range: { start: { line, character: column }, end: { line, character: column } },
+        severity: DiagnosticSeverity.Error,
+        source: SOURCE,
+        code: 'broken-fixture',
+        message: `This fixture cannot be used: ${cause}.`,
+      }));
+      void this.connection.sendDiagnostics({ uri: uriOf(path), diagnostics });
+    }
+  }
+}
+
+export function codeLenses(uri: string, { file, runs }: Snapshot): CodeLens[] {
+  return runs.flatMap((run, flow) =>
+    lensesOf(run).map(({ offset, title, action, task }) => ({
+      range: toRange(file.lines, { start: offset, end: offset }),
+      // In a lens, `$(name)` would be an icon.
+      command: {
+        title: title.replaceAll('$(', '\\$('),
+        command: commandId(action),
+        arguments: [{ uri, flow, task } satisfies Target],
+      },
+    })),
+  );
+}
+
+/** The run-through for editors that cannot draw it. */
+export function inlayHints({ file, runs }: Snapshot): InlayHint[] {
+  return runs
+    .flatMap((run) => runThroughOf(file, run).annotations)
+    .map(({ line, text, state }) => ({
+      position: file.lines.positionAt(file.lines.line(line).end),
+      label: state ? `${ICONS[state]} ${text}` : text,
+      paddingLeft: true,
+    }));
+}
+
+function runThroughParams(uri: string, { file, version, runs, isRunning }: Snapshot): RunThroughParams {
+  const views = runs.map((run) => runThroughOf(file, run));
+  return {
+    uri,
+    version,
+    isRunning,
+    annotations: views.flatMap(({ annotations }) => annotations),
+    dimmed: views.flatMap(({ dimmed }) => dimmed.map((span) => toRange(file.lines, span))),
+    flows: runs.map((run) => ({
+      line: file.lines.positionAt(run.flow.node.start).line,
+      fixture: run.fixture,
+      takesFixtures: run.fixture !== undefined || payloadRouteOf(run.flow) !== undefined,
+      status: statusOf(file, run),
+    })),
+  };
+}
+
+/** A refresh is a hint, so a client may turn it down. */
+function ignore(): void {}

@@ -1,0 +1,186 @@
+import { dirname } from 'node:path';
+import { TextDocument } from 'vscode-languageserver-textdocument';
+import {
+  DidChangeConfigurationNotification,
+  DidChangeWatchedFilesNotification,
+  ErrorCodes,
+  MarkupKind,
+  ResponseError,
+  TextDocuments,
+  TextDocumentSyncKind,
+  type Connection,
+  type InitializeParams,
+  type InitializeResult,
+} from 'vscode-languageserver/node';
+import manifest from '../../../package.json' with { type: 'json' };
+import { runHover } from '../features/hover';
+import { isFixtureFile } from '../payloads/fixture';
+import { isUnder } from '../workspace/files';
+import { Session } from '../workspace/session';
+import { DEFAULT_SETTINGS, Workspace } from '../workspace/workspace';
+import { CODE_ACTION_KINDS, codeActions } from './codeActions';
+import { COMMANDS, execute } from './commands';
+import { pathOf, toRange } from './convert';
+import {
+  commandId,
+  FOCUS,
+  type CommandName,
+  type FocusParams,
+  type InitializationOptions,
+  type Target,
+} from './protocol';
+import { codeLenses, inlayHints, Publisher } from './publisher';
+
+const SECTION = 'jsonataFlows';
+const COMMAND_NAMES = Object.keys(COMMANDS) as CommandName[];
+
+/** Serves one client. */
+export function startServer(connection: Connection): void {
+  connection.onInitialize((params) => serve(connection, params));
+  connection.listen();
+}
+
+function serve(connection: Connection, params: InitializeParams): InitializeResult {
+  const options = (params.initializationOptions ?? {}) as InitializationOptions;
+  const abilities = params.capabilities.workspace;
+  const toPaths = (uris: readonly (string | null | undefined)[]): string[] =>
+    uris.flatMap((uri) => (uri && pathOf(uri)) || []);
+  let folders = toPaths(params.workspaceFolders?.map(({ uri }) => uri) ?? [params.rootUri]);
+  // A flow that is opened from elsewhere has its own folder for a workspace.
+  const workspace = new Workspace((flowPath) =>
+    folders.some((folder) => isUnder(folder, flowPath)) ? folders : [...folders, dirname(flowPath)],
+  );
+  const publisher = new Publisher(connection, params.capabilities, options);
+  const session = new Session(workspace, {
+    onChange: (uri, snapshot) => publisher.publish(uri, snapshot),
+    onError: (error) =>
+      connection.console.error(error instanceof Error ? (error.stack ?? error.message) : String(error)),
+  });
+
+  const isWatching = abilities?.didChangeWatchedFiles?.dynamicRegistration === true;
+  syncDocuments(connection, session, publisher, isWatching);
+  answerRequests(connection, session, options);
+  const configure = async (pushed?: unknown): Promise<void> => {
+    applySettings(session, abilities?.configuration ? await connection.workspace.getConfiguration(SECTION) : pushed);
+  };
+  connection.onDidChangeConfiguration(
+    ({ settings }) => void configure((settings as Record<string, unknown> | null)?.[SECTION]),
+  );
+  connection.onInitialized(() => {
+    void configure();
+    if (abilities?.didChangeConfiguration?.dynamicRegistration)
+      void connection.client.register(DidChangeConfigurationNotification.type, { section: SECTION });
+    // A folder that is moved or deleted is reported without its files.
+    const watchers = ['**/*.{json,jsonl,ndjson}', '**/*.fixtures', '**/*.fixtures/**'].map((globPattern) => ({
+      globPattern,
+    }));
+    if (isWatching) void connection.client.register(DidChangeWatchedFilesNotification.type, { watchers });
+    if (!abilities?.workspaceFolders) return;
+    connection.workspace.onDidChangeWorkspaceFolders(({ added, removed }) => {
+      const gone = toPaths(removed.map(({ uri }) => uri));
+      folders = [...folders.filter((folder) => !gone.includes(folder)), ...toPaths(added.map(({ uri }) => uri))];
+      session.settingsChanged();
+    });
+  });
+
+  return {
+    serverInfo: { name: manifest.name, version: manifest.version },
+    capabilities: {
+      textDocumentSync: { openClose: true, change: TextDocumentSyncKind.Incremental },
+      hoverProvider: true,
+      codeLensProvider: {},
+      codeActionProvider: { codeActionKinds: CODE_ACTION_KINDS },
+      workspace: { workspaceFolders: { supported: true, changeNotifications: true } },
+      ...(options.drawsRunThrough
+        ? {}
+        : { inlayHintProvider: true, executeCommandProvider: { commands: COMMAND_NAMES.map(commandId) } }),
+    },
+  };
+}
+
+function applySettings(session: Session, given: unknown): void {
+  const { kestraVersion, timeLimit, autoRun } = (given ?? {}) as Record<string, unknown>;
+  const { workspace } = session;
+  const before = JSON.stringify([workspace.settings, session.autoRun]);
+  workspace.settings = {
+    kestraVersion: kestraVersion === '1.3' || kestraVersion === '2.0' ? kestraVersion : 'auto',
+    timeLimit: typeof timeLimit === 'number' && timeLimit > 0 ? Math.min(timeLimit, 3600) : DEFAULT_SETTINGS.timeLimit,
+  };
+  session.autoRun = autoRun !== false;
+  if (JSON.stringify([workspace.settings, session.autoRun]) !== before) session.settingsChanged();
+}
+
+function syncDocuments(connection: Connection, session: Session, publisher: Publisher, isWatching: boolean): void {
+  const documents = new TextDocuments(TextDocument);
+  documents.onDidChangeContent(({ document }) => {
+    const path = pathOf(document.uri);
+    if (path !== undefined && isFixtureFile(path)) return session.setFixtureText(path, document.getText());
+    // With no news of the disk, every edit looks at it again.
+    if (!isWatching) session.workspace.fixtures.forget();
+    session.setFlowText(document.uri, path, document.getText(), document.version);
+  });
+  documents.onDidClose(({ document: { uri } }) => {
+    const path = pathOf(uri);
+    if (path !== undefined && isFixtureFile(path)) return session.setFixtureText(path, undefined);
+    session.closeFlow(uri);
+    publisher.withdraw(uri);
+  });
+  documents.listen(connection);
+  connection.onDidChangeWatchedFiles(({ changes }) => {
+    for (const path of changes.flatMap(({ uri }) => pathOf(uri) ?? [])) session.changedOnDisk(path);
+  });
+  connection.onNotification(FOCUS, ({ uri, line }: FocusParams) => {
+    const path = pathOf(uri);
+    if (path !== undefined && isFixtureFile(path)) session.visit(path, line);
+  });
+}
+
+function answerRequests(connection: Connection, session: Session, options: InitializationOptions): void {
+  connection.onCodeAction((params) => {
+    const snapshot = session.get(params.textDocument.uri)?.snapshot;
+    return snapshot && codeActions(snapshot, params, session.workspace.fixtureLoader(snapshot));
+  });
+  connection.onCodeLens(async ({ textDocument: { uri } }) => {
+    const document = session.get(uri);
+    // Lenses that come and go with each quick run would make the text jump. A slow run does not hold them up.
+    await Promise.race([document?.snapshot.settled, new Promise((resolve) => setTimeout(resolve, 300).unref())]);
+    return document && codeLenses(uri, document.snapshot);
+  });
+  connection.languages.inlayHint.on(async ({ textDocument, range }) => {
+    const snapshot = await session.get(textDocument.uri)?.settledSnapshot();
+    return (
+      snapshot &&
+      inlayHints(snapshot).filter(({ position: { line } }) => range.start.line <= line && line <= range.end.line)
+    );
+  });
+  connection.onHover(async ({ textDocument: { uri }, position }) => {
+    const snapshot = await session.get(uri)?.settledSnapshot();
+    if (!snapshot) return null;
+    const { file, runs } = snapshot;
+    const offset = file.lines.offsetAt(position);
+    const flow = runs.findIndex((run) => run.flow === file.flowAt(offset));
+    const hover =
+      runs[flow] &&
+      runHover(file, runs[flow], offset, (task, part) =>
+        options.drawsRunThrough ? commandLink({ uri, flow, task, part }) : undefined,
+      );
+    return (
+      hover && {
+        range: toRange(file.lines, hover.span),
+        contents: { kind: MarkupKind.Markdown, value: hover.markdown },
+      }
+    );
+  });
+  connection.onExecuteCommand(({ command, arguments: [target] = [] }) => {
+    const name = COMMAND_NAMES.find((candidate) => commandId(candidate) === command);
+    if (!name) throw new ResponseError(ErrorCodes.InvalidParams, `There is no command ${command}.`);
+    return execute(name, target as Target | undefined, session, connection);
+  });
+}
+
+function commandLink(target: Target): string {
+  const query = encodeURIComponent(JSON.stringify([target])).replace(/[()]/g, (bracket) =>
+    bracket === '(' ? '%28' : '%29',
+  );
+  return `command:${commandId('openStep')}?${query}`;
+}

@@ -1,0 +1,103 @@
+import { readFileSync, realpathSync, statSync } from 'node:fs';
+import { basename, dirname, isAbsolute, join, relative, sep } from 'node:path';
+
+const MAX_FILE_SIZE = 64 * 2 ** 20;
+const MAX_CACHED_SIZE = 128 * 2 ** 20;
+const CAUSES: Record<string, string> = {
+  ENOENT: 'there is no such file',
+  ENOTDIR: 'there is no such file',
+  EISDIR: 'it is a folder',
+  EACCES: 'permission is denied',
+  EROFS: 'the disk is read-only',
+  ENOSPC: 'the disk is full',
+  ERR_ENCODING_INVALID_ENCODED_DATA: 'it is not UTF-8; save it in that encoding',
+};
+
+export class FileError extends Error {
+  constructor(
+    readonly path: string,
+    readonly reason: string,
+  ) {
+    super(`${path}: ${reason}`);
+  }
+
+  static from(path: string, error: unknown): FileError {
+    const { code = '', message } = error as NodeJS.ErrnoException;
+    return error instanceof FileError ? error : new FileError(path, CAUSES[code] ?? message);
+  }
+}
+
+/** The text of a file. A byte order mark stays in it, so that a fix can write it back. */
+export function readText(path: string): string {
+  try {
+    if (statSync(path).size > MAX_FILE_SIZE)
+      throw new FileError(path, `it is larger than ${MAX_FILE_SIZE / 2 ** 20} MB`);
+    return new TextDecoder('utf-8', { fatal: true, ignoreBOM: true }).decode(readFileSync(path));
+  } catch (error) {
+    throw FileError.from(path, error);
+  }
+}
+
+/** The files of a workspace as the user sees them: unsaved edits count. */
+export class Files {
+  private readonly unsaved = new Map<string, string>();
+  private readonly cache = new Map<string, { stamp: string; text: string }>();
+  private cachedSize = 0;
+
+  setUnsaved(path: string, text: string | undefined): void {
+    if (text === undefined) this.unsaved.delete(path);
+    else this.unsaved.set(path, text);
+  }
+
+  exists(path: string): boolean {
+    return this.unsaved.has(path) || stampOf(path) !== undefined;
+  }
+
+  /** Without a byte order mark. */
+  read(path: string): string {
+    const unsaved = this.unsaved.get(path);
+    if (unsaved !== undefined) return unsaved.replace(/^\uFEFF/, '');
+    const stamp = stampOf(path) ?? '';
+    const cached = this.cache.get(path);
+    if (cached?.stamp === stamp) return cached.text;
+    const text = readText(path).replace(/^\uFEFF/, '');
+    if ((this.cachedSize += text.length) > MAX_CACHED_SIZE) {
+      this.cache.clear();
+      this.cachedSize = text.length;
+    }
+    this.cache.set(path, { stamp, text });
+    return text;
+  }
+}
+
+export function isFolder(path: string): boolean {
+  try {
+    return statSync(path).isDirectory();
+  } catch {
+    return false;
+  }
+}
+
+/** By name alone. */
+export function isUnder(folder: string, path: string): boolean {
+  const way = relative(folder, path);
+  return way !== '..' && !way.startsWith(`..${sep}`) && !isAbsolute(way);
+}
+
+/** With links resolved, as far as the path exists. */
+export function realPath(path: string): string {
+  try {
+    return realpathSync.native(path);
+  } catch {
+    return dirname(path) === path ? path : join(realPath(dirname(path)), basename(path));
+  }
+}
+
+function stampOf(path: string): string | undefined {
+  try {
+    const { mtimeMs, ctimeMs, size } = statSync(path);
+    return `${mtimeMs} ${ctimeMs} ${size}`;
+  } catch {
+    return undefined;
+  }
+}

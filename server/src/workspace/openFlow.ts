@@ -1,0 +1,163 @@
+import type { Diagnostic } from '../features/diagnostics';
+import type { FlowRun, RunResult } from '../features/flowRun';
+import { FlowFile, type Flow } from '../flow/flow';
+import { payloadRouteOf } from '../flow/payloadRoute';
+import { isUnder } from './files';
+import type { FixtureRef, FixtureSet } from './fixtures';
+import type { FlowSource, RunJob, Workspace } from './workspace';
+
+/** One state of a file and its fixtures, with all that follows from it. An edit makes a new one. */
+export interface Snapshot extends FlowSource {
+  readonly version: number;
+  readonly diagnostics: readonly Diagnostic[];
+  /** One for each flow. They get their results when `settled` resolves. */
+  runs: readonly FlowRun[];
+  isRunning: boolean;
+  settled: Promise<void>;
+}
+
+export interface OpenFlowHost {
+  readonly workspace: Workspace;
+  /** Whether flows run without being asked to. */
+  autoRun(): boolean;
+  /** The one of these that was last picked or looked at. */
+  current(fixtures: readonly FixtureRef[]): FixtureRef | undefined;
+  /** The snapshot is new, or its runs have ended. */
+  onChange(snapshot: Snapshot): void;
+  onError(error: unknown): void;
+}
+
+/** A YAML file that is open in the editor. It is checked and run again whenever it or a fixture changes. */
+export class OpenFlow {
+  /** What the user last asked for, which goes before the setting. */
+  wantsRuns: boolean | undefined;
+  private latest: Snapshot | undefined;
+  private file: FlowFile | undefined;
+  private text = '';
+  private version = 0;
+  private aborter = new AbortController();
+  private lastSettled = Promise.resolve();
+  private scheduled: NodeJS.Immediate | undefined;
+  private folders: readonly string[] = [];
+
+  constructor(
+    readonly path: string | undefined,
+    private readonly host: OpenFlowHost,
+  ) {}
+
+  /** Up to date, even if an edit came a moment ago. */
+  get snapshot(): Snapshot {
+    return this.latest ?? this.analyse();
+  }
+
+  setText(text: string, version: number): void {
+    [this.text, this.version] = [text, version];
+    this.invalidate({ reparse: true });
+  }
+
+  /** Edits that arrive together are analysed once. */
+  invalidate({ reparse = false } = {}): void {
+    this.close();
+    this.latest = undefined;
+    if (reparse) this.file = undefined;
+    this.scheduled = setImmediate(() => {
+      try {
+        this.analyse();
+      } catch (error) {
+        this.host.onError(error);
+      }
+    });
+  }
+
+  close(): void {
+    clearImmediate(this.scheduled);
+    this.aborter.abort();
+  }
+
+  /** Whether a change to this file or folder can change the fixtures. */
+  dependsOn(path: string): boolean {
+    return this.folders.some((folder) => isUnder(folder, path) || isUnder(path, folder));
+  }
+
+  fixturesOf(flow: Flow): FixtureSet | undefined {
+    return this.path === undefined ? undefined : this.host.workspace.fixtures.of(this.path, flow);
+  }
+
+  currentFixture(flow: Flow): FixtureRef | undefined {
+    return this.host.current(this.fixturesOf(flow)?.fixtures ?? []);
+  }
+
+  /** A run on the current fixture, apart from the one that is shown. */
+  runApart(flow: Flow, only?: RunJob['only']): Promise<RunResult> {
+    const { snapshot } = this;
+    return this.host.workspace.run(snapshot, {
+      flow,
+      fixture: this.currentFixture(flow),
+      diagnostics: snapshot.diagnostics,
+      only,
+      signal: this.aborter.signal,
+    });
+  }
+
+  /** The snapshot once its runs have ended, or a later one's if an edit comes first. */
+  async settledSnapshot(): Promise<Snapshot> {
+    for (;;) {
+      const { snapshot } = this;
+      await snapshot.settled;
+      if (snapshot === this.latest) return snapshot;
+    }
+  }
+
+  private analyse(): Snapshot {
+    clearImmediate(this.scheduled);
+    const { workspace } = this.host;
+    const file = (this.file ??= new FlowFile(this.text, workspace.settings.kestraVersion));
+    const sets = file.flows.map((flow) => this.fixturesOf(flow));
+    this.folders = sets.flatMap((set) => set?.folder ?? []);
+    const runs = file.flows.map((flow, index) => ({
+      flow,
+      fixtureCount: sets[index]?.fixtures.length ?? 0,
+      fixture: this.currentFixture(flow)?.name,
+      fixturesProblem: sets[index]?.problem,
+      result: undefined,
+    }));
+    const source = { path: this.path, file };
+    const isRunning = runs.some((run) => this.shouldRun(run));
+    const snapshot: Snapshot = {
+      ...source,
+      version: this.version,
+      diagnostics: workspace.diagnose(source),
+      runs,
+      isRunning,
+      settled: Promise.resolve(),
+    };
+    this.latest = snapshot;
+    this.aborter = new AbortController();
+    this.host.onChange(snapshot);
+    if (isRunning)
+      snapshot.settled = this.lastSettled = this.runAll(snapshot, this.aborter.signal).catch((error: unknown) =>
+        this.host.onError(error),
+      );
+    return snapshot;
+  }
+
+  private shouldRun({ flow, fixture }: FlowRun): boolean {
+    // Unasked, a flow runs only if it has data: a fixture, or a transform whose input is written in it.
+    const hasData = fixture !== undefined || (flow.transforms.length > 0 && !payloadRouteOf(flow));
+    return this.wantsRuns ?? (this.host.autoRun() && hasData);
+  }
+
+  private async runAll(snapshot: Snapshot, signal: AbortSignal): Promise<void> {
+    // The run before is ending or being stopped. To wait for it keeps fast typing to one worker.
+    await this.lastSettled;
+    const runs: FlowRun[] = [];
+    for (const run of snapshot.runs) {
+      if (signal.aborted) return;
+      const job = { flow: run.flow, fixture: this.currentFixture(run.flow), diagnostics: snapshot.diagnostics, signal };
+      runs.push(this.shouldRun(run) ? { ...run, result: await this.host.workspace.run(snapshot, job) } : run);
+    }
+    if (signal.aborted) return;
+    Object.assign(snapshot, { runs, isRunning: false });
+    this.host.onChange(snapshot);
+  }
+}

@@ -1,0 +1,85 @@
+import { holdsRecords } from '../payloads/fixture';
+import type { FixtureRef } from './fixtures';
+import { OpenFlow, type Snapshot } from './openFlow';
+import type { Workspace } from './workspace';
+
+const MAX_RECENT = 200;
+
+export interface SessionEvents {
+  onChange(uri: string, snapshot: Snapshot): void;
+  onError(error: unknown): void;
+}
+
+/** What an editor has open, and which fixtures the user last picked or looked at. */
+export class Session {
+  autoRun = true;
+  private readonly open = new Map<string, OpenFlow>();
+  /** Latest first. A line picks the record of a JSON Lines file. */
+  private recent: { path: string; line: number }[] = [];
+
+  constructor(
+    readonly workspace: Workspace,
+    private readonly events: SessionEvents,
+  ) {}
+
+  get(uri: string): OpenFlow | undefined {
+    return this.open.get(uri);
+  }
+
+  setFlowText(uri: string, path: string | undefined, text: string, version: number): void {
+    const flow =
+      this.open.get(uri) ??
+      new OpenFlow(path, {
+        workspace: this.workspace,
+        autoRun: () => this.autoRun,
+        current: (fixtures) => this.current(fixtures),
+        onChange: (snapshot) => this.events.onChange(uri, snapshot),
+        onError: (error) => this.events.onError(error),
+      });
+    this.open.set(uri, flow);
+    flow.setText(text, version);
+  }
+
+  closeFlow(uri: string): void {
+    this.open.get(uri)?.close();
+    this.open.delete(uri);
+  }
+
+  /** A JSON file is edited, or closed if there is no text. */
+  setFixtureText(path: string, text: string | undefined): void {
+    this.workspace.files.setUnsaved(path, text);
+    if (holdsRecords(path)) this.workspace.fixtures.forget(path);
+    this.refreshUsersOf(path);
+  }
+
+  changedOnDisk(path: string): void {
+    this.workspace.fixtures.forget(path);
+    this.refreshUsersOf(path);
+  }
+
+  /** Makes a fixture the current one of every flow that has it. */
+  visit(path: string, line = 0): void {
+    const flows = [...this.open.values()].filter((flow) => flow.dependsOn(path));
+    const currentOf = (flow: OpenFlow): string =>
+      flow.snapshot.file.flows.map((one) => flow.currentFixture(one)?.name).join('\n');
+    const before = flows.map(currentOf);
+    this.recent = [{ path, line }, ...this.recent.filter((entry) => entry.path !== path)].slice(0, MAX_RECENT);
+    for (const [index, flow] of flows.entries()) if (currentOf(flow) !== before[index]) flow.invalidate();
+  }
+
+  settingsChanged(): void {
+    this.workspace.fixtures.forget();
+    for (const flow of this.open.values()) flow.invalidate({ reparse: true });
+  }
+
+  private current(fixtures: readonly FixtureRef[]): FixtureRef | undefined {
+    const paths = new Set(this.recent.length > 0 ? fixtures.map(({ path }) => path) : []);
+    const visited = this.recent.find(({ path }) => paths.has(path));
+    const records = visited ? fixtures.filter(({ path }) => path === visited.path) : fixtures;
+    return (visited && records.findLast(({ line = 0 }) => line <= visited.line)) ?? records[0];
+  }
+
+  private refreshUsersOf(path: string): void {
+    for (const flow of this.open.values()) if (flow.dependsOn(path)) flow.invalidate();
+  }
+}
