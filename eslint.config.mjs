@@ -49,6 +49,7 @@ export default defineConfig(
       'no-restricted-globals': ['error', 'fetch'],
     },
   },
+  { files: ['**/*.cjs'], rules: { '@typescript-eslint/no-require-imports': 'off' } },
   ...boundaries,
   {
     files: ['client/src/**'],

@@ -78,7 +78,9 @@ export function readJson(text: string, { ignoreRest = false } = {}): Value {
         },
         onLiteralValue: (value: string | number | boolean | null, offset, length) => {
           add(typeof value === 'number' ? readNumber(text.slice(offset, offset + length)) : value);
-          if (current === root) endedAt = offset + length;
+          // What follows a number or a word without a space is part of it.
+          if (current === root && (typeof value === 'string' || !/\S/.test(text.charAt(offset + length))))
+            endedAt = offset + length;
         },
         onError: (error, offset, length) => {
           const cause = offset >= endedAt ? 'EndOfFileExpected' : printParseErrorCode(error);

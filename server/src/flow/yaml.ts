@@ -1,5 +1,5 @@
 /** YAML as Kestra reads it: version 1.1, with aliases left unexpanded. */
-import { isAlias, isMap, isScalar, isSeq, parseAllDocuments, type CST, type ParsedNode, type YAMLError } from 'yaml';
+import { isAlias, isMap, isScalar, isSeq, parseAllDocuments, type ParsedNode, type YAMLError } from 'yaml';
 import { Double, readNumber, type Value } from '../data/value';
 import { ScalarText, type ScalarPlace } from '../text/scalar';
 import { span, type Span, type SyntaxProblem } from '../text/span';
@@ -121,7 +121,7 @@ function convert(
   } else if (isAlias(node)) {
     converted = { kind: 'alias', start, end, value: node.source };
   } else if (isScalar(node) && node.srcToken && end > start && typeof node.value === 'string') {
-    const text = new ScalarText(file, node.srcToken as CST.FlowScalar | CST.BlockScalar, node.value, place);
+    const text = new ScalarText(file, node.srcToken, node.value, place);
     converted = {
       kind: 'scalar',
       start,

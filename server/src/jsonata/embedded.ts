@@ -1,7 +1,7 @@
 import type { KestraVersion, Tag, Template } from '../pebble/ast';
 import { CONTEXT_VARIABLES } from '../pebble/library';
 import { parseTemplate } from '../pebble/parse';
-import { applyEdits, covers, holds, replace, span, textOf } from '../text/span';
+import { applyEdits, covers, holds, matchAt, replace, span, textOf } from '../text/span';
 import type { Token, Tree } from './ast';
 import { DROPPED, PRINTED } from './lexer';
 import { parseJsonata } from './parse';
@@ -81,8 +81,11 @@ function isMeantAsJsonata(tag: Tag, token: Token, tree: Tree): boolean {
     const next = tree.nodes.find(
       (node) => node.start === tag.start + 1 && (node.kind === 'object' || node.kind === 'parent'),
     );
-    if (next?.kind === 'object')
-      return next.pairs.length === 0 ? next.parent?.kind === 'lambda' : next.pairs[0]?.value.kind !== 'missing';
+    if (next?.kind === 'object') {
+      const keyEnd = next.pairs[0]?.key.end;
+      const opensBody = tree.nodes.some((node) => node.kind === 'lambda' && node.body.start === next.start);
+      return opensBody && (keyEnd === undefined || matchAt(/\s*:/y, tree.source, keyEnd) !== undefined);
+    }
     return next !== undefined && /^\{%\s*[.:[]/.test(tree.source.slice(tag.start));
   }
   if (token.kind !== 'string' && token.kind !== 'name') return token.kind === 'regex' || token.kind === 'comment';

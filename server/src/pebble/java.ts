@@ -3,10 +3,18 @@ import { printNumber } from '../data/print';
 import { Double, isNumeric, type Value, type ValueMap } from '../data/value';
 import { NotSimulated } from './errors';
 
+/** What `{% for %}` gives for each member of a map. */
+export class MapEntry extends Map<string, Value> {
+  constructor(key: string, value: Value) {
+    super(Object.entries({ key, value }));
+  }
+}
+
 /** `String.valueOf`, which is what `~`, `join` and the text filters see. */
 export function javaString(value: Value): string {
   if (isNumeric(value)) return printNumber(value);
   if (Array.isArray(value)) return `[${value.map(javaString).join(', ')}]`;
+  if (value instanceof MapEntry) return [...value.values()].map(javaString).join('=');
   if (!(value instanceof Map)) return String(value);
   return `{${[...value].map(([key, member]) => `${key}=${javaString(member)}`).join(', ')}}`;
 }

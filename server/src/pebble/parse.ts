@@ -297,7 +297,7 @@ class TemplateParser {
         title: 'Change to `==`',
         edits: [replace(found, '==')],
       });
-    } else if (found.text === 'in') {
+    } else if (found.text === 'in' || /^\s*not\s+in\b/.test(rest)) {
       scanner.fail(found, 'Pebble has no `in`. Write `list contains item` or `item isIn list`.');
     } else if (found.text === '.' || found.text === '[') {
       scanner.fail(

@@ -4,9 +4,9 @@ import { countLeading, span, textOf, type Span } from '../text/span';
 import type { ExpressionOf, Statement, Template } from './ast';
 import { LibraryNeeded, PebbleError } from './errors';
 import { bindArguments, evaluate, wrapping, type Scope } from './evaluate';
-import { javaString } from './java';
+import { javaString, MapEntry } from './java';
 import type { Environment } from './library/builtin';
-import { truthOf } from './operators';
+import { concatenate, truthOf } from './operators';
 import { parseTemplate, RAW_BLOCK } from './parse';
 
 const MAX_NESTING = 50;
@@ -56,7 +56,8 @@ export async function render(template: Template, environment: Environment): Prom
 
 /** What `{{ value }}` prints. */
 export function printed(value: Value): string {
-  if (Array.isArray(value) || value instanceof Map) return printJson(value, { dropNulls: true });
+  if (Array.isArray(value) || (value instanceof Map && !(value instanceof MapEntry)))
+    return printJson(value, { dropNulls: true });
   return value === null ? '' : javaString(value);
 }
 
@@ -70,6 +71,7 @@ class Renderer implements Scope {
     /** What `set` and `for` have bound, innermost last. */
     private readonly locals: ValueMap[],
     private readonly nesting: number,
+    private readonly print = printed,
   ) {
     if (nesting > MAX_NESTING)
       throw new PebbleError(`Macros or \`render()\` nest more than ${MAX_NESTING} levels deep`);
@@ -100,9 +102,11 @@ class Renderer implements Scope {
     for (const { name, fallback } of macro.parameters) {
       if (!frame.has(name.text)) frame.set(name.text, fallback ? evaluate(fallback, this) : null);
     }
-    // A macro sees its parameters and nothing else.
+    // A macro sees its parameters and nothing else, and prints lists and maps in Java's form.
     const environment = { ...this.environment, variables: new Map() };
-    return new Renderer(this.template, environment, [frame], this.nesting + 1).run(macro.body);
+    return new Renderer(this.template, environment, [frame], this.nesting + 1, (value) => concatenate([value])).run(
+      macro.body,
+    );
   }
 
   renderBody(body: readonly Statement[]): string {
@@ -130,7 +134,7 @@ class Renderer implements Scope {
       if (statement.kind === 'text') {
         this.write(textOf(this.template.source, statement), statement);
       } else if (statement.kind === 'print') {
-        this.write(printed(evaluate(statement.value, this)), statement);
+        this.write(this.print(evaluate(statement.value, this)), statement);
       } else if (statement.kind === 'set') {
         const { text: name } = statement.name;
         (this.locals.findLast((frame) => frame.has(name)) ?? this.locals.at(-1))?.set(
@@ -153,7 +157,7 @@ class Renderer implements Scope {
   private loop({ name, items, body, otherwise }: Extract<Statement, { kind: 'for' }>): void {
     const source = evaluate(items, this);
     if (source === null) return;
-    const list = source instanceof Map ? [...source].map(([key, value]) => mapOf({ key, value })) : source;
+    const list = source instanceof Map ? [...source].map(([key, value]) => new MapEntry(key, value)) : source;
     if (!Array.isArray(list)) {
       throw Object.assign(new PebbleError(`Not an iterable object. Value = [${javaString(list)}]`), { span: items });
     }

@@ -19,7 +19,10 @@ feeds is silently left out. A binding holds from its \`:=\` to the end of the en
           (node) => node.kind === 'variable' && node.name === variable.name && !scopes.references.includes(node),
         );
         if (binding) {
-          const where = binding.start > variable.start ? 'only further on' : 'only inside another block or function';
+          const where =
+            (binding.parent ?? binding).end > variable.start
+              ? 'only further on'
+              : 'only inside another block or function';
           const related = [{ span: scalar.toFile(binding), message: 'It is bound here.' }];
           yield {
             span: scalar.toFile(variable),

@@ -150,5 +150,10 @@ function pairBlanks(wanted: string, blanks: readonly Blank[], fallback: number):
     paired.push(head[found] ?? span(offset, offset));
     next = found + 1;
   }
-  return [...paired, ...blanks.slice(blanks.length - kept)];
+  const tail = blanks.slice(blanks.length - kept);
+  // Indentation belongs to the line break before it, so that they are deleted together.
+  const last = paired.at(-1);
+  const isBreak = head.some(({ start, character }) => start === last?.start && character === '\n');
+  if (last && isBreak) paired[paired.length - 1] = span(last.start, head.at(-1)?.end ?? last.end);
+  return [...paired, ...tail];
 }

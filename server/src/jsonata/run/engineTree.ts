@@ -5,6 +5,7 @@ import type { Node, Tree } from '../ast';
 type EnginePair = [EngineNode, EngineNode];
 
 export interface EngineSignature {
+  readonly definition: string;
   validate(args: unknown[], context: unknown): unknown[];
 }
 

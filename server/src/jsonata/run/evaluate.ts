@@ -24,6 +24,7 @@ export interface Failure {
 export interface Evaluation {
   readonly value: Value | undefined;
   readonly failure: Failure | undefined;
+  readonly caveats: readonly string[];
   readonly traces: readonly Trace[];
 }
 
@@ -42,14 +43,21 @@ export async function evaluateJsonata(tree: Tree, input: Value | undefined, maxD
   const root = expression.ast() as EngineNode;
   const values = new EngineValues();
   const ranges = new EngineRanges(tree);
-  const tracer = new Tracer(root, ranges, new Scopes(tree), values, maxDepth);
-  const data = input === undefined ? undefined : values.toEngine(input);
-  const bindings = values.hasExactNumbers ? await withExactNumbers(root, values) : {};
+  const scopes = new Scopes(tree);
+  const tracer = new Tracer(root, ranges, scopes, values, maxDepth);
+  const boxed = input === undefined ? undefined : values.toEngine(input);
+  // `$eval` builds a tree of its own, in which nothing would open the boxes.
+  const losesNumbers = values.hasExactNumbers && tree.nodes.some((node) => scopes.builtinOf(node)?.name === 'eval');
+  const caveats = losesNumbers
+    ? ['Because of `$eval`, long ids are rounded here and `5.0` becomes `5`. Kestra keeps both.']
+    : [];
+  const data = losesNumbers ? values.unbox(boxed) : boxed;
+  const bindings = values.hasExactNumbers && !losesNumbers ? await withExactNumbers(root, values) : {};
   expression.assign(Symbol.for('jsonata.__evaluate_entry') as unknown as string, tracer.enter);
   expression.assign(Symbol.for('jsonata.__evaluate_exit') as unknown as string, tracer.exit);
   try {
     const value = values.fromEngine(await expression.evaluate(data, bindings));
-    return { value, failure: undefined, traces: tracer.traces };
+    return { value, failure: undefined, caveats, traces: tracer.traces };
   } catch (thrown) {
     const top = tracer.stack.findLast((node) => ranges.rangeOf(node));
     const whole = (top && ranges.rangeOf(top)) ?? span(tree.root.start, tree.root.end);
@@ -57,7 +65,7 @@ export async function evaluateJsonata(tree: Tree, input: Value | undefined, maxD
       thrown instanceof TooDeep
         ? tooDeep(maxDepth, whole)
         : explain(thrown as Thrown, ranges.nodeAt(top?.position), whole, { tree, tracer, ranges, values });
-    return { value: undefined, failure, traces: tracer.traces };
+    return { value: undefined, failure, caveats, traces: tracer.traces };
   }
 }
 
@@ -82,6 +90,14 @@ function explain(
   whole: Span,
   { tree, tracer, ranges, values }: { tree: Tree; tracer: Tracer; ranges: EngineRanges; values: EngineValues },
 ): Failure {
+  if (thrown instanceof RangeError) {
+    return {
+      message: 'A value grew too large, or too deeply nested',
+      range: whole,
+      evidence: undefined,
+      isDeliberate: false,
+    };
+  }
   const message = thrown.message ?? 'The evaluation failed';
   const isDeliberate = thrown.code === 'D3137' || thrown.code === 'D3141';
   const culprits = isDeliberate ? [] : culpritsOf(thrown, innermost ?? ranges.nodeAt(thrown.position));

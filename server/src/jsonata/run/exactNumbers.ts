@@ -33,7 +33,10 @@ export async function withExactNumbers(root: EngineNode, values: EngineValues): 
   for (const [name, builtin] of Object.entries(builtins)) {
     bindings[name] = { ...builtin, signature: checkingUnboxed(builtin.signature, unbox, COPYING.has(name)) };
   }
-  const { string, sort, distinct } = builtins as Record<'string' | 'sort' | 'distinct', EngineFunction>;
+  const { string, number, sort, distinct } = builtins as Record<
+    'string' | 'number' | 'sort' | 'distinct',
+    EngineFunction
+  >;
   const print = (value: unknown, pretty?: unknown): unknown => {
     if (value instanceof ExactNumber)
       return typeof value.value === 'bigint' ? String(value) : string.implementation(value.valueOf());
@@ -50,6 +53,9 @@ export async function withExactNumbers(root: EngineNode, values: EngineValues): 
     [UNBOX]: { _jsonata_function: true, implementation: unbox },
     [AS_TEXT]: { _jsonata_function: true, implementation: print },
     string: copying(string, print),
+    number: copying(number, (value) =>
+      value instanceof ExactNumber && typeof value.value === 'bigint' ? value : number.implementation(unbox(value)),
+    ),
     sort: copying(sort, function (this: unknown, items, comparator) {
       const isNumbers = Array.isArray(items) && items.every((item) => typeof unbox(item) === 'number');
       const byValue = (a: number, b: number): boolean => a > b;
@@ -88,13 +94,17 @@ function checkingUnboxed(
   unbox: (value: unknown) => unknown,
   keepsBoxes: boolean,
 ): EngineSignature {
+  const { definition } = signature;
+  const takesContext = definition.includes('-');
   return {
+    definition,
     validate: (args, context) => {
       const plain = args.map(unbox);
-      const checked = signature.validate(plain, unbox(context));
+      const plainContext = takesContext ? unbox(context) : undefined;
+      const checked = signature.validate(plain, plainContext);
       if (!keepsBoxes) return checked;
       // The check may put the context first, and makes a list of a lone item.
-      const given = checked.length > args.length && checked[0] !== plain[0] ? [context, ...args] : args;
+      const given = takesContext && checked.length > args.length && checked[0] !== plain[0] ? [context, ...args] : args;
       return checked.map((argument, index) =>
         Array.isArray(argument) && !Array.isArray(given[index]) ? [given[index]] : given[index],
       );

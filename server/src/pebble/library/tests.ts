@@ -11,7 +11,9 @@ export const TESTS: Builtins = {
   map: test((input) => input instanceof Map),
   even: test(isEven),
   odd: test((input, call) => !isEven(input, call)),
-  json: test((input) => typeof input === 'string' && tryReadJson(input, { ignoreRest: true }) !== undefined),
+  json: test(
+    (input, call) => isEmpty(call.asText(input)) || tryReadJson(call.asText(input), { ignoreRest: true }) !== undefined,
+  ),
 };
 
 function test(apply: (input: Value, call: Call) => boolean): Builtin {

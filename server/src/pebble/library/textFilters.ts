@@ -68,7 +68,10 @@ function affixTest(holds: (text: string, affix: string) => boolean): Builtin {
     parameters: ['value'],
     required: 1,
     takesNull: true,
-    apply: (input, call) => input !== null && holds(javaString(input), javaString(call.value('value'))),
+    apply: (input, call) => {
+      if (input !== null) return holds(javaString(input), javaString(call.value('value')));
+      return call.environment.version === '2.0' ? false : call.refuse(input, 'a string');
+    },
   };
 }
 

@@ -1,0 +1,82 @@
+import { expect } from 'vitest';
+import { diagnose } from '../../server/src/features/diagnostics';
+import { reportValue } from '../../server/src/features/stepParts';
+import { printJson } from '../../server/src/data/print';
+import { FlowFile } from '../../server/src/flow/flow';
+import { runFlow } from '../../server/src/flow/run/execution';
+import { readFixture } from '../../server/src/payloads/fixture';
+import { applyEdits, textOf } from '../../server/src/text/span';
+
+export { logTask, transformTask } from '../../server/src/rules/examples';
+
+export const CORE = 'io.kestra.plugin.core.';
+export const TRANSFORM = 'io.kestra.plugin.transform.jsonata.TransformValue';
+
+/** A webhook flow around some tasks. Top-level keys can follow in `rest`. */
+export function flowOf(tasks, rest = '') {
+  return `id: test
+namespace: demo
+triggers:
+  - id: hook
+    type: ${CORE}trigger.Webhook
+    key: abc
+tasks:
+${tasks.replaceAll(/^(?=.)/gm, '  ')}
+${rest}`;
+}
+
+/** `payload` is JSON text or a value; `scenario` and `defaults` are values. */
+export function fixtureOf({ payload, scenario, defaults } = {}) {
+  const source = (path, value) =>
+    value === undefined
+      ? undefined
+      : { path, text: typeof value === 'string' ? value : JSON.stringify(value), line: 0 };
+  return readFixture({
+    own: source('a.json', payload) ?? source('a.case.json', scenario),
+    defaults: source('_defaults.json', defaults),
+  });
+}
+
+/** Diagnostics, each with the text that it marks and the file after each of its fixes. */
+export function check(text, { version, payloads = [] } = {}) {
+  const fixtures = payloads.map((payload) => fixtureOf({ payload }));
+  return diagnose(new FlowFile(text, version), () => fixtures).map((diagnostic) => ({
+    ...diagnostic,
+    marked: textOf(text, diagnostic.span),
+    fixed: (diagnostic.fixes ?? []).map(({ edits }) => applyEdits(text, edits)),
+  }));
+}
+
+/** Checks a text in which `«…»` marks the expected range of each diagnostic. */
+export function checkMarked(annotated, options) {
+  const text = annotated.replaceAll(/[«»]/g, '');
+  const found = check(text, options);
+  const marks = found.flatMap(({ span }) => [
+    { start: span.start, end: span.start, text: '«' },
+    { start: span.end, end: span.end, text: '»' },
+  ]);
+  expect(applyEdits(text, marks), found.map(({ message }) => message).join('\n')).toBe(annotated);
+  return found;
+}
+
+/** The expression of the first transform, as JSONata gets it if it has no template. */
+export function expressionIn(text) {
+  return new FlowFile(text).flows[0].transforms[0].scalar.value.trimEnd();
+}
+
+/** A run in its public JSON form, with the steps by id as well. */
+export async function run(text, fixture = {}, { version, only } = {}) {
+  const report = await runFlow(new FlowFile(text, version).flows[0], fixtureOf(fixture), { only });
+  const json = JSON.parse(printJson(reportValue(report)));
+  return {
+    ...json,
+    report,
+    trail: json.steps.map(({ id, state }) => `${id} ${state}`),
+    step: Object.fromEntries(
+      json.steps.map((step, index) => [
+        step.id,
+        { ...report.steps[index], ...step, outputText: report.steps[index].outputs },
+      ]),
+    ),
+  };
+}

@@ -1,0 +1,61 @@
+import { readdirSync } from 'node:fs';
+import { describe, expect, test } from 'vitest';
+import { RULES } from '../../server/src/rules';
+import { check, flowOf } from '../support/flows';
+
+const tasksOf = (text) =>
+  text
+    .slice(text.indexOf('tasks:\n') + 7)
+    .replaceAll(/^ {2}/gm, '')
+    .trimEnd();
+const block = (text) => `\`\`\`yaml\n${text.trimEnd()}\n\`\`\``;
+
+// `npm run docs` writes the pages again from the rules.
+describe.each(RULES)('$name', ({ name, severity, explanation, example }) => {
+  const found = check(flowOf(example));
+  const [{ message, fixes: [fix] = [], fixed: [fixed] = [] } = {}] = found;
+
+  test('reports its example, and its fix mends it', () => {
+    expect(found.map(({ rule }) => rule)).toEqual([name]);
+    if (fix) expect(check(fixed)).toEqual([]);
+  });
+
+  test('has a page', async () => {
+    const page = [
+      `# ${name}`,
+      `Default severity: ${severity}.`,
+      explanation,
+      '## Example',
+      block(example),
+      `> ${message}`,
+      ...(fix ? [`${fix.safe ? 'Safe fix' : 'Fix'}: ${fix.title}.`, block(tasksOf(fixed))] : []),
+    ];
+    await expect(`${page.join('\n\n')}\n`).toMatchFileSnapshot(`../../docs/rules/${name}.md`);
+  });
+});
+
+test('the index lists every rule, and no page is left over', async () => {
+  const rows = RULES.map(
+    ({ name, severity, explanation }) =>
+      `| [${name}](${name}.md) | ${severity} | ${explanation
+        .replaceAll(/\s+/g, ' ')
+        .split(/(?<=\.) /)[0]
+        .replaceAll('|', '\\|')} |`,
+  );
+  const page = [
+    '# Rules',
+    '',
+    'How to silence a rule, and which fixes are safe: [Diagnostics](../diagnostics.md).',
+    '',
+    '| Rule | Severity | About |',
+    '| --- | --- | --- |',
+    ...rows,
+    '',
+  ];
+  await expect(page.join('\n')).toMatchFileSnapshot('../../docs/rules/README.md');
+  expect(
+    readdirSync('docs/rules').filter(
+      (file) => file !== 'README.md' && !RULES.some(({ name }) => file === `${name}.md`),
+    ),
+  ).toEqual([]);
+});
