@@ -4,7 +4,7 @@ import { pathToFileURL } from 'node:url';
 import { createProtocolConnection } from 'vscode-languageserver/node';
 
 /** Talks to a language server over stdio, as an editor would. */
-export async function startLanguageServer(args, folder, { capabilities = {}, initializationOptions } = {}) {
+export async function startLanguageServer(args, folder, { capabilities = {}, initializationOptions, settings = {} } = {}) {
   const child = spawn(process.execPath, args, { stdio: ['pipe', 'pipe', 'inherit'] });
   const connection = createProtocolConnection(child.stdout, child.stdin);
   const events = new EventEmitter();
@@ -14,6 +14,7 @@ export async function startLanguageServer(args, folder, { capabilities = {}, ini
     events.emit('notification');
   });
   connection.onRequest('client/registerCapability', () => null);
+  connection.onRequest('workspace/configuration', ({ items }) => items.map(({ section }) => settings[section] ?? {}));
   connection.listen();
   const rootUri = pathToFileURL(folder).href;
   const initialized = await connection.sendRequest('initialize', {

@@ -1,0 +1,39 @@
+import { spawnSync } from 'node:child_process';
+import { resolve } from 'node:path';
+import { startLanguageServer } from '../support/languageClient.mjs';
+
+export const CLI = resolve('dist/cli.mjs');
+const PEER = resolve('node_modules/yaml-language-server/bin/yaml-language-server');
+const capabilities = { workspace: { configuration: true, didChangeWatchedFiles: { dynamicRegistration: true } } };
+
+export const startOurs = (folder) =>
+  startLanguageServer([CLI, 'lsp', '--stdio'], folder, { capabilities, initializationOptions: { drawsRunThrough: true }, settings: { jsonataFlows: { timeLimit: 120 } } });
+
+/** With its schema stores off, so that it asks nothing of the network. */
+export const startPeer = (folder) =>
+  startLanguageServer([PEER, '--stdio'], folder, {
+    capabilities,
+    settings: { yaml: { validate: true, completion: true, hover: true, schemaStore: { enable: false }, kubernetesCRDStore: { enable: false } } },
+  });
+
+/** Milliseconds. */
+export async function timed(action) {
+  const start = performance.now();
+  await action();
+  return performance.now() - start;
+}
+
+/** The median of what `sample` gives, leaving out the first `warmUps`. */
+export async function median(rounds, sample, warmUps = 0) {
+  const values = [];
+  for (let round = 0; round < warmUps + rounds; round++) values.push(await sample(round));
+  return values.slice(warmUps).sort((a, b) => a - b)[rounds >> 1];
+}
+
+/** A whole process. It must end with one of the statuses given. */
+export function timeProcess(args, statuses = [0]) {
+  return timed(() => {
+    const { status, stderr } = spawnSync(process.execPath, args, { maxBuffer: 2 ** 28 });
+    if (!statuses.includes(status)) throw new Error(`${args.join(' ')} ended with ${status}: ${stderr}`);
+  });
+}
