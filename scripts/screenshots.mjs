@@ -7,20 +7,23 @@ const settings = {
   'breadcrumbs.enabled': false,
   'editor.stickyScroll.enabled': false,
   'editor.occurrencesHighlight': 'off',
-'editor.fontSize': 13,
+  'editor.fontSize': 13,
   'editor.lineHeight': 17,
 };
 
-await drive({ source: 'examples', file: 'orders.yaml', settings, viewport: { width: 1200, height: 1290 } }, async (editor) => {
-  const { page, goTo, shot, openFile } = editor;
-  await shot('docs/images/run-through.png');
+await drive(
+  { source: 'examples', file: 'orders.yaml', settings, viewport: { width: 1200, height: 1290 } },
+  async (editor) => {
+    const { page, goTo, shot, openFile } = editor;
+    await shot('docs/images/run-through.png');
 
-  await page.setViewportSize({ width: 1400, height: 720 });
-  await openFile('batch.yaml');
-  await page.waitForSelector('.squiggly-warning');
-  await editor.command('View: Toggle Problems');
-  await goTo(17, 20);
-  await page.keyboard.press('Control+Period');
-  await page.waitForSelector('.action-widget .monaco-list-row');
-  await shot('docs/images/quick-fix.png');
-});
+    await page.setViewportSize({ width: 1400, height: 720 });
+    await openFile('batch.yaml');
+    await page.waitForSelector('.squiggly-warning');
+    await editor.command('View: Toggle Problems');
+    await goTo(17, 20);
+    await page.keyboard.press('Control+Period');
+    await page.waitForSelector('.action-widget .monaco-list-row');
+    await shot('docs/images/quick-fix.png');
+  },
+);

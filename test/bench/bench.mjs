@@ -1,4 +1,6 @@
 // Times each feature through the interface that users call, beside a peer where there is one. Prints Markdown.
+import jsonata from 'jsonata';
+import { parse } from 'yaml';
 import { readFileSync, rmSync } from 'node:fs';
 import { cpus } from 'node:os';
 import { join } from 'node:path';
@@ -13,7 +15,9 @@ const ms = (value) => `${value < 100 ? value.toFixed(1) : Math.round(value).toLo
 function report(work, time, { goal, against } = {}) {
   const peer = against ? `${against.name}: ${ms(against.time)} (${(against.time / time).toFixed(1)}×)` : '';
   const isMet = goal && (goal.times ? against.time / time >= goal.times : time <= goal.ms);
-  console.log(`| ${work} | ${ms(time)} | ${peer} | ${goal ? `${goal.times ? `${goal.times}×` : `${goal.ms} ms`}, ${isMet ? 'met' : 'missed'}` : ''} |`);
+  console.log(
+    `| ${work} | ${ms(time)} | ${peer} | ${goal ? `${goal.times ? `${goal.times}×` : `${goal.ms} ms`}, ${isMet ? 'met' : 'missed'}` : ''} |`,
+  );
 }
 
 /** Each edit changes a number inside the first expression, and waits for all that follows from it. */
@@ -57,15 +61,23 @@ async function languageServer() {
   const long = write('long.yaml', longFlow(2000));
   write('long.fixtures/a.json', order(1));
   const peer = (time) => ({ name: 'yaml-language-server', time });
-  report('Spawn to first diagnostics, the example', await timeStart(startOurs, orders), { against: peer(await timeStart(startPeer, orders)) });
-  for (const [name, path, goals] of [['the example', orders, [20, 50]], ['2,000 lines', long, []]]) {
+  report('Spawn to first diagnostics, the example', await timeStart(startOurs, orders), {
+    against: peer(await timeStart(startPeer, orders)),
+  });
+  for (const [name, path, goals] of [
+    ['the example', orders, [20, 50]],
+    ['2,000 lines', long, []],
+  ]) {
     const [ours, theirs] = [await timeEdits(startOurs, path, 21), await timeEdits(startPeer, path, 9)];
     const [checked, ran] = goals.map((limit) => ({ ms: limit }));
     report(`Edit to diagnostics, ${name}`, ours.diagnostics, { goal: checked, against: peer(theirs.diagnostics) });
     report(`Edit to inline results, ${name}`, ours.results, { goal: ran });
   }
   write('wide.fixtures/a.json', order(1, 1000));
-  report('Edit to inline results, 1,000 line items', (await timeEdits(startOurs, write('wide.yaml', example('orders.yaml')), 9)).results);
+  report(
+    'Edit to inline results, 1,000 line items',
+    (await timeEdits(startOurs, write('wide.yaml', example('orders.yaml')), 9)).results,
+  );
 }
 
 async function projectionFix() {
@@ -75,20 +87,40 @@ async function projectionFix() {
   });
   await timeProcess([CLI, 'check', '--fix', fixed]);
   const before = (time) => ({ name: 'before the fix', time });
-  report('Edit to inline results, fixed batch flow, 1,000 items', (await timeEdits(startOurs, fixed, 21)).results, { goal: { times: 100 }, against: before((await timeEdits(startOurs, slow, 3)).results) });
+  report('Edit to inline results, fixed batch flow, 1,000 items', (await timeEdits(startOurs, fixed, 21)).results, {
+    goal: { times: 100 },
+    against: before((await timeEdits(startOurs, slow, 3)).results),
+  });
+  const evaluate = (path, rounds) => {
+    const expression = jsonata(parse(readFileSync(path, 'utf8')).tasks[0].expression);
+    const input = JSON.parse(events(1000));
+    return median(rounds, () => timed(() => expression.evaluate(input)), 1);
+  };
+  report('The fixed expression in `jsonata` alone, 1,000 items', await evaluate(fixed, 21), {
+    goal: { times: 100 },
+    against: before(await evaluate(slow, 3)),
+  });
   const run = (path) => median(3, () => timeProcess([CLI, 'run', path, '--time-limit', '120']));
   report('`run`, fixed batch flow, 1,000 items', await run(fixed), { against: before(await run(slow)) });
 }
 
 async function commandLine() {
-  for (let number = 0; number < 400; number++) write(`many/${number}.yaml`, longFlow(50 + (number % 4) * 50));
+  for (let number = 0; number < 400; number++)
+    write(`many/${number}.yaml`, longFlow(50 + (number % 4) * 50, number * 4));
   const parseOnly = `const fs = require('fs'), folder = process.argv[1];
     for (const name of fs.readdirSync(folder)) require('yaml').parseAllDocuments(fs.readFileSync(folder + '/' + name, 'utf8'));`;
   const many = join(folder, 'many');
   const node = { name: 'Node doing nothing', time: await median(5, () => timeProcess(['-e', ''])) };
-  report('`check`, the example', await median(5, () => timeProcess([CLI, 'check', join(folder, 'orders.yaml')])), { against: node });
-  report('`run`, the example', await median(5, () => timeProcess([CLI, 'run', join(folder, 'orders.yaml')])), { against: node });
-  const against = { name: 'parsing with `yaml` alone', time: await median(3, () => timeProcess(['-e', parseOnly, many])) };
+  report('`check`, the example', await median(5, () => timeProcess([CLI, 'check', join(folder, 'orders.yaml')])), {
+    against: node,
+  });
+  report('`run`, the example', await median(5, () => timeProcess([CLI, 'run', join(folder, 'orders.yaml')])), {
+    against: node,
+  });
+  const against = {
+    name: 'parsing with `yaml` alone',
+    time: await median(3, () => timeProcess(['-e', parseOnly, many])),
+  };
   report('`check`, 400 flows', await median(3, () => timeProcess([CLI, 'check', many])), { against });
 }
 
@@ -96,7 +128,8 @@ console.log(`Node ${process.versions.node}, ${cpus().length} × ${cpus()[0].mode
 console.log('| Work | Time | Against (its time over ours) | Goal |\n| --- | --- | --- | --- |');
 try {
   const parts = { languageServer, projectionFix, commandLine };
-  for (const [name, part] of Object.entries(parts)) if (process.argv.length === 2 || process.argv.includes(name)) await part();
+  for (const [name, part] of Object.entries(parts))
+    if (process.argv.length === 2 || process.argv.includes(name)) await part();
 } finally {
   rmSync(folder, { recursive: true, force: true });
 }

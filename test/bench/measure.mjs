@@ -7,13 +7,25 @@ const PEER = resolve('node_modules/yaml-language-server/bin/yaml-language-server
 const capabilities = { workspace: { configuration: true, didChangeWatchedFiles: { dynamicRegistration: true } } };
 
 export const startOurs = (folder) =>
-  startLanguageServer([CLI, 'lsp', '--stdio'], folder, { capabilities, initializationOptions: { drawsRunThrough: true }, settings: { jsonataFlows: { timeLimit: 120 } } });
+  startLanguageServer([CLI, 'lsp', '--stdio'], folder, {
+    capabilities,
+    initializationOptions: { drawsRunThrough: true },
+    settings: { jsonataFlows: { timeLimit: 120 } },
+  });
 
 /** With its schema stores off, so that it asks nothing of the network. */
 export const startPeer = (folder) =>
   startLanguageServer([PEER, '--stdio'], folder, {
     capabilities,
-    settings: { yaml: { validate: true, completion: true, hover: true, schemaStore: { enable: false }, kubernetesCRDStore: { enable: false } } },
+    settings: {
+      yaml: {
+        validate: true,
+        completion: true,
+        hover: true,
+        schemaStore: { enable: false },
+        kubernetesCRDStore: { enable: false },
+      },
+    },
   });
 
 /** Milliseconds. */

@@ -4,7 +4,11 @@ import { pathToFileURL } from 'node:url';
 import { createProtocolConnection } from 'vscode-languageserver/node';
 
 /** Talks to a language server over stdio, as an editor would. */
-export async function startLanguageServer(args, folder, { capabilities = {}, initializationOptions, settings = {} } = {}) {
+export async function startLanguageServer(
+  args,
+  folder,
+  { capabilities = {}, initializationOptions, settings = {} } = {},
+) {
   const child = spawn(process.execPath, args, { stdio: ['pipe', 'pipe', 'inherit'] });
   const connection = createProtocolConnection(child.stdout, child.stdin);
   const events = new EventEmitter();

@@ -38,6 +38,7 @@ describe('what is a flow', () => {
 
   test.each([
     ['CRLF', (text) => text.replaceAll('\n', '\r\n')],
+    ['CR', (text) => text.replaceAll('\n', '\r')],
     ['a byte order mark', (text) => `\uFEFF${text}`],
   ])('with %s, the same text is marked', (_, save) => {
     checkMarked(save(flowOf(transformTask('{\n  "😀": «$uppercas»(a),\n  "b": «$nope»\n}'))));

@@ -1,3 +1,4 @@
+import { stepPart } from '../features/stepParts';
 import { verdictOf } from '../features/flowRun';
 import { excerpt } from '../features/markdown';
 import { withMock } from '../features/newFixture';
@@ -24,7 +25,8 @@ export function describeRun(
   isAlone: boolean,
 ): string {
   const [only] = report.steps;
-  if (isAlone && only?.result !== undefined) return inert(only.result);
+  const result = isAlone && only?.resultKey !== undefined ? stepPart(only, 'output') : undefined;
+  if (result !== undefined) return inert(result);
   const steps = new Map(report.steps.map((step) => [step.id, step]));
   const tasks = flow.tasks.filter(({ id }) => !isAlone || steps.has(id));
   const nameOf = ({ id, lineage }: Flow['tasks'][number]): string =>

@@ -16,32 +16,44 @@ export function printNumber(number: Numeric): string {
   if (!Number.isFinite(value)) return String(value);
   if (value === 0) return Object.is(value, -0) ? '-0.0' : '0.0';
   const size = Math.abs(value);
-  const [digits = '', exponent] = (size >= 1e-3 && size < 1e7 ? String(value) : value.toExponential()).split('e');
-  return (digits.includes('.') ? digits : `${digits}.0`) + (exponent ? `E${Number(exponent)}` : '');
+  if (size >= 1e-3 && size < 1e7) return Number.isInteger(value) ? `${value}.0` : String(value);
+  const [digits = '', exponent] = value.toExponential().split('e');
+  return `${digits.includes('.') ? digits : `${digits}.0`}E${Number(exponent)}`;
 }
 
 export function printJson(
   root: Value,
   { dropNulls = false, pretty = false, limit = Infinity }: JsonStyle = {},
 ): string {
+  // The items of a list mostly have the same keys.
+  const labels = new Map<string, string>();
   let text = '';
   const print = (value: Value, margin: string): void => {
-    if (value === null || typeof value !== 'object' || value instanceof Double) {
-      text += printScalar(typeof value === 'string' && value.length > limit ? value.slice(0, limit) : value);
-      return;
-    }
-    const isList = Array.isArray(value);
     const inner = pretty ? `${margin}  ` : '';
     let separator = '';
-    text += isList ? '[' : '{';
-    for (const [key, member] of value.entries()) {
-      if (text.length > limit) return;
-      if (member === null && dropNulls && !isList) continue;
-      text += separator + inner + (isList ? '' : JSON.stringify(key) + (pretty ? ': ' : ':'));
-      separator = ',';
-      print(member, inner);
+    if (Array.isArray(value)) {
+      text += '[';
+      for (const item of value) {
+        if (text.length > limit) return;
+        text += separator + inner;
+        separator = ',';
+        print(item, inner);
+      }
+      text += `${separator && margin}]`;
+    } else if (value instanceof Map) {
+      text += '{';
+      value.forEach((member, key) => {
+        if (text.length > limit || (member === null && dropNulls)) return;
+        let label = labels.get(key);
+        if (label === undefined) labels.set(key, (label = JSON.stringify(key) + (pretty ? ': ' : ':')));
+        text += separator + inner + label;
+        separator = ',';
+        print(member, inner);
+      });
+      text += `${separator && margin}}`;
+    } else {
+      text += printScalar(typeof value === 'string' && value.length > limit ? value.slice(0, limit) : value);
     }
-    text += (separator && margin) + (isList ? ']' : '}');
   };
   print(root, pretty ? '\n' : '');
   return text.length > limit ? `${text.slice(0, limit)}…` : text;

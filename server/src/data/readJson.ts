@@ -7,7 +7,7 @@ import { readNumber, type Value, type ValueMap } from './value';
 const MAX_DEPTH = 1000;
 
 const CAUSES: Record<ReturnType<typeof printParseErrorCode>, string> = {
-  InvalidSymbol: 'this is not JSON; text and keys need double quotes',
+  InvalidSymbol: 'this is not a JSON value; text and keys need double quotes, and there is no NaN',
   InvalidNumberFormat: 'this is not a JSON number',
   PropertyNameExpected: 'expected a key in double quotes (JSON allows no comma before `}`)',
   ValueExpected: 'expected a value',

@@ -37,11 +37,18 @@ export function valueAt(root: Value | undefined, path: readonly string[]): Value
 
 /** What is left of a value once Kestra has stored it: no member is null, at any depth. */
 export function withoutNulls(value: Value): Value {
+  if (!hasNullMember(value)) return value;
   if (Array.isArray(value)) return value.map(withoutNulls);
-  if (!(value instanceof Map)) return value;
   const kept: ValueMap = new Map();
-  for (const [key, member] of value) if (member !== null) kept.set(key, withoutNulls(member));
+  for (const [key, member] of value as ValueMap) if (member !== null) kept.set(key, withoutNulls(member));
   return kept;
+}
+
+function hasNullMember(value: Value): boolean {
+  if (Array.isArray(value)) return value.some(hasNullMember);
+  if (value instanceof Map)
+    for (const member of value.values()) if (member === null || hasNullMember(member)) return true;
+  return false;
 }
 
 /** Maps merge at every depth; for anything else `over` wins. */

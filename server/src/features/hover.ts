@@ -67,7 +67,7 @@ function describeStep(step: StepReport, fixture: string | undefined, linkTo: Par
     `**${plain(step.id)}** ${step.state}${fixture ? plain(` with ${fixture}`) : ''}`,
     ...step.caveats.map((caveat) => `⚠ ${plain(caveat)}`),
     ...(step.error === undefined ? [] : [codeBlock(excerpt(step.error))]),
-    ...(step.error === undefined && !step.result && !request && step.logs.length === 0 ? [plain(step.summary)] : []),
+    ...(step.error === undefined && !step.resultKey && !request && step.logs.length === 0 ? [plain(step.summary)] : []),
     ...(step.logs.length > 0 ? ['**Log**', codeBlock(excerpt(step.logs.join('\n')))] : []),
     ...(head
       ? section('request', 'Request, not sent', [

@@ -1,6 +1,6 @@
 import { printJson } from '../data/print';
 import { tryReadJson } from '../data/readJson';
-import { mapOf, type Value } from '../data/value';
+import { mapOf, valueAt, type Value } from '../data/value';
 import type { HttpRequest, RunReport, StepReport } from '../flow/run/report';
 
 export type StepPart = 'input' | 'output' | 'request';
@@ -8,7 +8,11 @@ export type StepPart = 'input' | 'output' | 'request';
 /** A part of a step as indented JSON, or as it is if it is not JSON. */
 export function stepPart(step: StepReport, part: StepPart): string | undefined {
   if (part === 'input') return step.input && indented(step.input);
-  if (part === 'output') return step.result ?? (step.outputs && indented(step.outputs));
+  if (part === 'output') {
+    const outputs = step.outputs === undefined ? undefined : tryReadJson(step.outputs);
+    const result = valueAt(outputs, step.resultKey === undefined ? [] : [step.resultKey]);
+    return result === undefined ? undefined : printJson(result, { pretty: true });
+  }
   if (!step.request) return undefined;
   const { body } = step.request;
   return printJson(requestValue(step.request, body === undefined ? undefined : (tryReadJson(body) ?? body)), {

@@ -1,4 +1,5 @@
 /** YAML as Kestra reads it: version 1.1, with aliases left unexpanded. */
+import { lineEnd, lineStart } from '../text/lines';
 import { isAlias, isMap, isScalar, isSeq, parseAllDocuments, type ParsedNode, type YAMLError } from 'yaml';
 import { Double, readNumber, type Value } from '../data/value';
 import { ScalarText, type ScalarPlace } from '../text/scalar';
@@ -52,7 +53,9 @@ const MESSAGES: Partial<Record<YAMLError['code'], string>> = {
   RESOURCE_EXHAUSTION: 'The YAML is nested too deeply',
 };
 
-export function parseYaml(text: string): YamlDocument[] {
+export function parseYaml(saved: string): YamlDocument[] {
+  // A lone carriage return is a line break for Kestra, but not for this parser.
+  const text = saved.replace(/\r(?!\n)/g, '\n');
   const documents = parseAllDocuments(text, { schema: 'failsafe', keepSourceTokens: true, prettyErrors: false });
   return documents.map((document, index) => {
     const nodes: YamlNode[] = [];
@@ -60,7 +63,9 @@ export function parseYaml(text: string): YamlDocument[] {
     const end = index === documents.length - 1 ? text.length : document.range[2];
     const problems = document.errors.map(({ code, message, pos }) => ({
       span: span(Math.min(pos[0], text.length), Math.min(pos[1], text.length)),
-      message: `${MESSAGES[code] ?? message}.`,
+      message: /:\u00a0|^ *\u00a0/.test(text.slice(lineStart(text, pos[0]), lineEnd(text, pos[0])))
+        ? 'This line has a no-break space where YAML needs an ordinary one.'
+        : `${MESSAGES[code] ?? message}.`,
     }));
     return { root, nodes, problems, span: span(documents[index - 1]?.range[2] ?? 0, end) };
   });

@@ -42,7 +42,7 @@ export function parseEmbedded(source: string, version: KestraVersion): EmbeddedE
       !template.tags.some((tag) => tag.isBroken) &&
       !template.body.some(({ kind }) => kind === 'if' || kind === 'for' || kind === 'macro');
     const tree = isKnown ? parsed : { ...parsed, problems: [], isSound: false };
-    return { template, tree, scopes: new Scopes(tree), strayBraces };
+    return { template, tree, scopes: Scopes.of(tree), strayBraces };
   }
 }
 

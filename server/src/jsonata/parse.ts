@@ -1,3 +1,4 @@
+import { textMemo } from '../text/memo';
 import { matchAt, replace, span, textOf, type Span } from '../text/span';
 import { code } from '../text/words';
 import { childrenOf, type Node, type NodeFields, type Pair, type Token, type Tree } from './ast';
@@ -6,6 +7,8 @@ import { structuralProblem } from './structure';
 
 /** Chained operators count as levels too. Kestra's default `maxDepth` refuses to evaluate twice as many. */
 const MAX_DEPTH = 500;
+
+const trees = textMemo<Tree>(100_000);
 
 const BINDING_POWER = new Map(
   (
@@ -33,6 +36,10 @@ const FOREIGN: Record<string, string> = { '==': '=', '===': '=', '!==': '!=', '<
 
 /** Parses JSONata. There is always a tree, with problems beside it, and it accepts what the `jsonata` package does. */
 export function parseJsonata(source: string): Tree {
+  return trees(source, () => parse(source));
+}
+
+function parse(source: string): Tree {
   const tree = new Parser(source, false).tree();
   if (tree.problems.length === 0) {
     const problem = tree.isSound ? structuralProblem(tree) : undefined;
@@ -102,7 +109,7 @@ class Parser {
 
   private node(from: Span, own: Span, fields: NodeFields): Node {
     const end = Math.max(this.cursor.previous.end, from.end);
-    return { start: from.start, end, anchor: own.end, parent: undefined, ...fields };
+    return Object.assign(fields, { start: from.start, end, anchor: own.end, parent: undefined });
   }
 
   private missing(): Node {
@@ -136,7 +143,7 @@ class Parser {
         return node(this.transform(token));
       default:
         // `and`, `or` and `in` are field names where an operand is expected.
-        return node(SYMBOL_OPERANDS[value] ?? { kind: 'name', name: value });
+        return node({ ...(SYMBOL_OPERANDS[value] ?? { kind: 'name', name: value }) });
     }
   }
 

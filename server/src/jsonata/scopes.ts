@@ -12,11 +12,19 @@ interface Frame {
   isOpen: boolean;
 }
 
+const resolved = new WeakMap<Tree, Scopes>();
+
 /** Which binding each variable refers to. */
 export class Scopes {
   private readonly frames = new Map<Variable, Frame>();
 
-  constructor(tree: Tree) {
+  static of(tree: Tree): Scopes {
+    const scopes = resolved.get(tree) ?? new Scopes(tree);
+    resolved.set(tree, scopes);
+    return scopes;
+  }
+
+  private constructor(tree: Tree) {
     this.visit(tree.root, newFrame(undefined, false));
   }
 

@@ -1,3 +1,4 @@
+import { textMemo } from '../text/memo';
 import { insert, matchAt, replace, span, textOf, type Span } from '../text/span';
 import { code, nearest } from '../text/words';
 import type { Branch, Expression, KestraVersion, Name, Statement, Tag, Template } from './ast';
@@ -6,6 +7,8 @@ import { Scanner } from './scanner';
 
 /** Kestra cuts these out before Pebble runs. Its pattern does not match across lines. */
 export const RAW_BLOCK = /(\{%-*\s*raw\s*-*%\})(.*?)(\{%-*\s*endraw\s*-*%\})/g;
+
+const templates = textMemo<Template>(200_000);
 
 const MAX_DEPTH = 100;
 const OPENING_TAGS = ['if', 'for', 'set', 'macro', 'filter', 'block'];
@@ -17,7 +20,8 @@ const REMOVED_TAGS = ['include', 'import', 'from', 'extends', 'embed', 'autoesca
  * `plainBraces` are offsets at which a `{{`, `{%` or `{#` is to be read as text.
  */
 export function parseTemplate(source: string, version: KestraVersion, plainBraces?: ReadonlySet<number>): Template {
-  return new TemplateParser(source, version, plainBraces).template();
+  const parse = (): Template => new TemplateParser(source, version, plainBraces).template();
+  return plainBraces?.size ? parse() : templates(version + source, parse);
 }
 
 class TemplateParser {

@@ -124,7 +124,7 @@ export class ExpressionParser {
   }
 
   private node<Fields extends Omit<Expression, keyof Span>>(from: Span, fields: Fields): Span & Fields {
-    const node = { ...fields, start: from.start, end: Math.max(from.start, this.scanner.position) };
+    const node = Object.assign(fields, { start: from.start, end: Math.max(from.start, this.scanner.position) });
     this.expressions.push(node as Expression);
     return node;
   }

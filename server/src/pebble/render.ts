@@ -11,6 +11,9 @@ import { parseTemplate, RAW_BLOCK } from './parse';
 
 const MAX_NESTING = 50;
 
+/** A frozen value is a payload, which is large and is printed again on every keystroke. */
+const printedPayloads = new WeakMap<object, string>();
+
 /** A stretch of rendered text and the part of the template that it came from. */
 interface Piece extends Span {
   readonly origin: Span;
@@ -56,8 +59,11 @@ export async function render(template: Template, environment: Environment): Prom
 
 /** What `{{ value }}` prints. */
 export function printed(value: Value): string {
-  if (Array.isArray(value) || (value instanceof Map && !(value instanceof MapEntry)))
-    return printJson(value, { dropNulls: true });
+  if (Array.isArray(value) || (value instanceof Map && !(value instanceof MapEntry))) {
+    const text = printedPayloads.get(value) ?? printJson(value, { dropNulls: true });
+    if (Object.isFrozen(value)) printedPayloads.set(value, text);
+    return text;
+  }
   return value === null ? '' : javaString(value);
 }
 

@@ -71,5 +71,5 @@ export function countLeading<T>(items: ArrayLike<T>, passes: (item: T) => boolea
 /** The text that a sticky pattern matches at an offset. */
 export function matchAt(pattern: RegExp, source: string, offset: number): string | undefined {
   pattern.lastIndex = offset;
-  return pattern.exec(source)?.[0];
+  return pattern.test(source) ? source.slice(offset, pattern.lastIndex) : undefined;
 }

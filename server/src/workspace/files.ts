@@ -1,3 +1,4 @@
+import { LRUCache } from 'lru-cache';
 import { readFileSync, realpathSync, statSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join, relative, sep } from 'node:path';
 
@@ -41,8 +42,10 @@ export function readText(path: string): string {
 /** The files of a workspace as the user sees them: unsaved edits count. */
 export class Files {
   private readonly unsaved = new Map<string, string>();
-  private readonly cache = new Map<string, { stamp: string; text: string }>();
-  private cachedSize = 0;
+  private readonly cache = new LRUCache<string, { stamp: string; text: string }>({
+    maxSize: MAX_CACHED_SIZE,
+    sizeCalculation: ({ text }) => text.length + 1,
+  });
 
   setUnsaved(path: string, text: string | undefined): void {
     if (text === undefined) this.unsaved.delete(path);
@@ -61,10 +64,6 @@ export class Files {
     const cached = this.cache.get(path);
     if (cached?.stamp === stamp) return cached.text;
     const text = readText(path).replace(/^\uFEFF/, '');
-    if ((this.cachedSize += text.length) > MAX_CACHED_SIZE) {
-      this.cache.clear();
-      this.cachedSize = text.length;
-    }
     this.cache.set(path, { stamp, text });
     return text;
   }

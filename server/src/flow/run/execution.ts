@@ -170,7 +170,6 @@ class Execution {
     const outputs = withoutNulls(mock.outputs) as ValueMap;
     step.setOutputs(unknownOutputs(task.id, outputs, (output) => output !== undefined, 'its mock does not give'));
     report.summary = `mocked: ${summarize(outputs, 60)}`;
-    report.result = printJson(outputs, { pretty: true });
     return mock.state ?? 'SUCCESS';
   }
 

@@ -46,8 +46,8 @@ export interface StepReport {
   summary: string;
   input?: string;
   outputs?: string;
-  /** The part of the outputs that is the step's result, printed for reading. */
-  result?: string;
+  /** Which of the outputs is the step's result, if one is. */
+  resultKey?: string;
   request?: HttpRequest;
   error?: string;
   mark?: Mark;

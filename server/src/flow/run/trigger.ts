@@ -6,6 +6,8 @@ import type { Task } from '../task';
 import { WEBHOOK } from '../typeNames';
 import { asText } from './properties';
 
+const storedPayloads = new WeakMap<object, Value>();
+
 /** The trigger that starts the run: the one that the scenario names, else the first webhook, else the first. */
 export function triggerOf({ triggers }: Flow, { triggerId }: Scenario): Task | undefined {
   return triggers.find(({ id }) => id === triggerId) ?? triggers.find(({ type }) => type === WEBHOOK) ?? triggers[0];
@@ -13,7 +15,9 @@ export function triggerOf({ triggers }: Flow, { triggerId }: Scenario): Task | u
 
 /** The `trigger` variable. A flow with no trigger has none, unless the scenario gives it. */
 export function triggerVariables(trigger: Task | undefined, scenario: Scenario): ValueMap | undefined {
-  const given = withoutNulls(scenario.trigger) as ValueMap;
+  const given: ValueMap = new Map(
+    [...scenario.trigger].flatMap(([name, value]) => (value === null ? [] : [[name, stored(value)] as const])),
+  );
   if (!trigger) return given.size > 0 ? given : undefined;
   const isWebhook = trigger.type === WEBHOOK;
   for (const name of isWebhook ? ['headers', 'parameters'] : []) given.set(name, listsOfText(given.get(name)));
@@ -25,6 +29,15 @@ export function triggerVariables(trigger: Task | undefined, scenario: Scenario):
     const id = key ?? 'body';
     throw new NotSimulated(`There is no fixture that gives \`trigger.${id}\`.`, { kind: 'trigger', id });
   });
+}
+
+/** The same object for the same payload, so that what is computed from it can be remembered. */
+function stored(value: Value): Value {
+  if (typeof value !== 'object' || value === null) return value;
+  const kept = storedPayloads.get(value) ?? withoutNulls(value);
+  storedPayloads.set(value, kept);
+  Object.freeze(kept);
+  return kept;
 }
 
 /** Each header and parameter is a list, although a scenario may give one value. */

@@ -1,8 +1,9 @@
-import { printJson, summarize } from '../../data/print';
+import { textMemo } from '../../text/memo';
+import { summarize } from '../../data/print';
 import { JsonError, readJson } from '../../data/readJson';
 import { withoutNulls, type Value } from '../../data/value';
 import { parseJsonata } from '../../jsonata/parse';
-import { evaluateJsonata } from '../../jsonata/run/evaluate';
+import { evaluateRemembering } from '../../jsonata/run/evaluate';
 import type { Span } from '../../text/span';
 import { StepFailure } from '../run/failure';
 import { inlineValuesOf, observationsOf } from '../run/observations';
@@ -11,6 +12,8 @@ import { TRANSFORM_VALUE } from '../typeNames';
 import type { TaskType } from './taskType';
 
 const DEFAULT_MAX_DEPTH = 1000;
+
+const inputs = textMemo<Value>(8_000_000);
 
 export const transformValue: TaskType = {
   type: TRANSFORM_VALUE,
@@ -43,7 +46,7 @@ export const transformValue: TaskType = {
 
     const input = await inputOf(step);
     const maxDepth = Number(await step.text('maxDepth')) || DEFAULT_MAX_DEPTH;
-    const { value, failure, caveats, traces } = await evaluateJsonata(tree, input, maxDepth);
+    const { value, failure, caveats, traces } = await evaluateRemembering(tree, input, maxDepth);
     report.caveats.push(...caveats);
     report.observations.push(...observationsOf(traces, toFile));
     report.inlineValues.push(...inlineValuesOf(tree, traces, toFile));
@@ -58,7 +61,7 @@ export const transformValue: TaskType = {
     }
     const stored = withoutNulls(value ?? null);
     step.setOutputs(new Map([['value', stored]]));
-    report.result = printJson(stored, { pretty: true });
+    report.resultKey = 'value';
     report.summary = value === undefined ? 'matches nothing, so the value is null' : summarize(stored);
   },
 };
@@ -67,7 +70,7 @@ async function inputOf(step: Step): Promise<Value | undefined> {
   const text = step.givenInput ?? (await step.properties.text(step.required('from')));
   step.report.input = text;
   try {
-    return text.trim() === '' ? undefined : readJson(text, { ignoreRest: true });
+    return text.trim() === '' ? undefined : inputs(text, () => readJson(text, { ignoreRest: true }));
   } catch (error) {
     if (!(error instanceof JsonError)) throw error;
     const summary = `\`from\` is not JSON: ${error.describeIn(text)}.`;

@@ -1,5 +1,5 @@
 import { printNumber } from '../../data/print';
-import { Double, toNumber, type Numeric, type Value } from '../../data/value';
+import { Double, toNumber, type Numeric, type Value, type ValueMap } from '../../data/value';
 
 /**
  * A number from the input that a JavaScript number cannot stand for: an id above 2^53, or `5.0`. Kestra's engine
@@ -43,6 +43,9 @@ export class EngineValues {
   private readonly originals = new WeakMap<object, Value>();
   private readonly unboxed = new WeakMap<object, unknown>();
 
+  /** A transform changes objects in place, so with one, what an object was converted to earlier may no longer hold. */
+  constructor(private readonly objectsChange: boolean) {}
+
   toEngine(value: Value): unknown {
     if (value === null || (typeof value !== 'object' && typeof value !== 'bigint')) return value;
     if (typeof value === 'bigint' || value instanceof Double) {
@@ -69,7 +72,11 @@ export class EngineValues {
     const original = Array.isArray(value) && value.length === 1 ? undefined : this.originals.get(value);
     if (original !== undefined) return original;
     if (Array.isArray(value)) return value.map((item) => this.fromEngine(item) ?? null);
-    return new Map(Object.entries(value).map(([key, member]) => [key, this.fromEngine(member) ?? null]));
+    const members: ValueMap = new Map();
+    for (const key of Object.keys(value))
+      members.set(key, this.fromEngine((value as Record<string, unknown>)[key]) ?? null);
+    if (!this.objectsChange) this.originals.set(value, members);
+    return members;
   }
 
   /** The same value with plain numbers. It is the same object if there is no box in it, and for each call. */

@@ -37,13 +37,28 @@ interface Thrown {
   readonly value?: unknown;
 }
 
+const IMPURE = new Set(['now', 'millis', 'random', 'shuffle', 'eval', 'toMillis']);
+const remembered = new WeakMap<Tree, { input: Value | undefined; maxDepth: number; evaluation: Evaluation }>();
+
+/** As `evaluateJsonata`, but the same tree on the same input object is not evaluated again. */
+export async function evaluateRemembering(tree: Tree, input: Value | undefined, maxDepth: number): Promise<Evaluation> {
+  const last = remembered.get(tree);
+  if (last && last.input === input && last.maxDepth === maxDepth) return last.evaluation;
+  const evaluation = await evaluateJsonata(tree, input, maxDepth);
+  const isPure = !tree.nodes.some((node) => node.kind === 'variable' && IMPURE.has(node.name));
+  // Each keystroke makes a new tree, and those of the recent ones are kept, so large results must not stay with them.
+  if (isPure && evaluation.traces.reduce((sum, { count }) => sum + count, 0) < 2000)
+    remembered.set(tree, { input, maxDepth, evaluation });
+  return evaluation;
+}
+
 /** Evaluates a tree that has no problems, with the `jsonata` package. It may never end, so it belongs in a worker. */
 export async function evaluateJsonata(tree: Tree, input: Value | undefined, maxDepth: number): Promise<Evaluation> {
   const expression = compile(tree.source);
   const root = expression.ast() as EngineNode;
-  const values = new EngineValues();
+  const values = new EngineValues(tree.nodes.some(({ kind }) => kind === 'transform'));
   const ranges = new EngineRanges(tree);
-  const scopes = new Scopes(tree);
+  const scopes = Scopes.of(tree);
   const tracer = new Tracer(root, ranges, scopes, values, maxDepth);
   const boxed = input === undefined ? undefined : values.toEngine(input);
   // `$eval` builds a tree of its own, in which nothing would open the boxes.

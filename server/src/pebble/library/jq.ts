@@ -1,3 +1,4 @@
+import { textMemo } from '../../text/memo';
 import { printJson } from '../../data/print';
 import { readJson, tryReadJson } from '../../data/readJson';
 import { withoutNulls, type Value } from '../../data/value';
@@ -11,9 +12,7 @@ const PLAIN_PATH = /^\s*(?:\.|(?:\.[A-Za-z_]\w*(?:\[\d+\])*)+)\s*$/;
 const NOT_IN_KESTRA =
   /(?<![\w.$"])(?:env|input|inputs|input_filename|halt|halt_error|import|include)\b(?!\s*:)|\$ENV\b/;
 
-const CACHE_SIZE = 64;
-/** A call takes milliseconds, and typing elsewhere in a flow repeats the same ones. */
-const answers = new Map<string, Value[]>();
+const answers = textMemo<Value[]>(1_000_000);
 
 /** Kestra's `jq` filter, which always gives the list of all results. */
 export function jq(input: Value, program: string): Value[] {
@@ -39,18 +38,13 @@ function runEngine(data: Value, program: string): Value[] {
   const unsupported = NOT_IN_KESTRA.exec(program.replace(/"(?:[^"\\]|\\.)*"/g, '""'));
   if (unsupported) throw new NotSimulated(`jq's \`${unsupported[0]}\` is not simulated.`);
   const text = printJson(data);
-  const key = `${text}\n${program}`;
-  let results = answers.get(key);
-  if (!results) {
+  return answers(`${text}\n${program}`, () => {
     // The space keeps a program that starts with `-` from being read as an option.
     const { stdout, stderr, exitCode } = engine().raw(text, ` ${program}`, ['-c']);
     if (exitCode !== 0)
       throw failure(stderr.split('\n', 1)[0]?.replace(/^jq: error(?: \(at [^)]*\))?: |:$/g, '') ?? '');
-    results = stdout.split('\n').flatMap((line) => (line === '' ? [] : [readJson(line)]));
-    if (answers.size === CACHE_SIZE) answers.clear();
-    if (key.length < 100_000) answers.set(key, results);
-  }
-  return results;
+    return stdout.split('\n').flatMap((line) => (line === '' ? [] : [readJson(line)]));
+  });
 }
 
 function failure(cause: string): PebbleError {
