@@ -13,6 +13,7 @@ const LAYERS = [
   ['payloads'],
   ['jsonata'],
   ['pebble'],
+  ['shape'],
   ['data'],
   ['text'],
 ];

@@ -1,0 +1,232 @@
+/** Shapes from other shapes. Objects are combined lazily, field by field. */
+import {
+  lazy,
+  lazyFields,
+  NEVER,
+  shape,
+  type Alternatives,
+  type Arrays,
+  type Kind,
+  type Objects,
+  type Scalars,
+  type Sequence,
+  type Shape,
+} from './shape';
+import { NOWHERE, type Worlds } from './worlds';
+
+/** Beyond this many, the values of a string or number are no longer listed. */
+export const MAX_LITERALS = 48;
+const MAX_ORIGINS = 8;
+
+/** What a value is in some of the payloads. */
+export function within(value: Shape, worlds: Worlds): Shape {
+  const kept = value.worlds & worlds;
+  if (kept === value.worlds) return value;
+  const { string, number, array, object, function: callable, collapsed } = value;
+  const only = (part: Worlds): Worlds => part && part & worlds;
+  return shape({
+    unknown: only(value.unknown),
+    absent: only(value.absent),
+    null: only(value.null),
+    true: only(value.true),
+    false: only(value.false),
+    string: string && scalarsWithin(string, worlds),
+    number: number && { ...scalarsWithin(number, worlds), long: only(number.long) },
+    array: array && {
+      ...sequenceWithin(array, worlds),
+      parts: array.parts?.map((part) => sequenceWithin(part, worlds)),
+    },
+    object: object && { ...object, worlds: object.worlds & worlds },
+    function: callable && { ...callable, worlds: callable.worlds & worlds },
+    origins: value.origins,
+    builders: value.builders,
+    collapsed: collapsed && sequenceWithin(collapsed, worlds),
+  });
+}
+
+export function sequenceWithin<Items extends Sequence>(items: Items, worlds: Worlds): Items {
+  return { ...items, none: items.none & worlds, one: items.one & worlds, many: items.many & worlds };
+}
+
+/** The items, in the payloads in which there are any. */
+export function itemOf({ item, one, many }: Sequence): Shape {
+  return within(item, one | many);
+}
+
+export function union(...all: readonly Shape[]): Shape {
+  const [first = NEVER, ...others] = all.filter(({ worlds }) => worlds);
+  if (others.every((other) => other === first)) return first;
+  const shapes = [first, ...others];
+  const any = (part: (one: Shape) => Worlds | undefined): Worlds =>
+    shapes.reduce((worlds, one) => or(worlds, part(one)), NOWHERE);
+  const present = <Key extends keyof Alternatives>(key: Key): NonNullable<Shape[Key]>[] =>
+    shapes.flatMap((one) => (one[key] === undefined ? [] : [one[key]]));
+  const [strings, numbers, callables, collapsed] = [
+    present('string'),
+    present('number'),
+    present('function'),
+    present('collapsed'),
+  ];
+  const [origins, builders] = [[...new Set(present('origins').flat())], [...new Set(present('builders').flat())]];
+  const encoded = strings.flatMap(({ encodes, worlds }) => (encodes ? [within(encodes, worlds)] : []));
+  return shape({
+    unknown: any((one) => one.unknown),
+    absent: any((one) => one.absent),
+    null: any((one) => one.null),
+    true: any((one) => one.true),
+    false: any((one) => one.false),
+    string:
+      strings.length < 2
+        ? strings[0]
+        : {
+            ...scalarsUnion(strings),
+            encodes: encoded.length === strings.length ? union(...encoded) : undefined,
+            role: strings.find(({ role }) => role === 'label' || strings.every((other) => other.role === role))?.role,
+          },
+    number:
+      numbers.length < 2
+        ? numbers[0]
+        : { ...scalarsUnion(numbers), least: leastOf(numbers), long: any((one) => one.number?.long) },
+    array: arraysUnion(present('array')),
+    object: objectsUnion(present('object')),
+    function:
+      callables.length < 2
+        ? callables[0]
+        : {
+            worlds: any((one) => one.function?.worlds),
+            callables: [...new Set(callables.flatMap((one) => one.callables))],
+          },
+    origins: origins.length > 0 && origins.length <= MAX_ORIGINS ? origins : undefined,
+    builders: builders.length > 0 ? builders : undefined,
+    collapsed: collapsed.length === 1 ? collapsed[0] : undefined,
+  });
+}
+
+export function sequenceUnion(all: readonly Sequence[]): Sequence {
+  const any = (count: 'none' | 'one' | 'many'): Worlds =>
+    all.reduce((worlds, items) => or(worlds, items[count]), NOWHERE);
+  return { none: any('none'), one: any('one'), many: any('many'), item: union(...all.map(itemOf)) };
+}
+
+/** The same value, with some things about it changed. */
+export function changed(value: Shape, parts: Partial<Alternatives>): Shape {
+  return shape({ ...value, ...parts });
+}
+
+/** What is left if it is known not to be of these kinds. The unknown stays. */
+export function without(value: Shape, ...kinds: Kind[]): Shape {
+  const parts = kinds
+    .flatMap((kind) => (kind === 'boolean' ? (['true', 'false'] as const) : [kind]))
+    .filter((part) => value[part]);
+  return parts.length === 0 ? value : changed(value, Object.fromEntries(parts.map((part) => [part, undefined])));
+}
+
+/** A field of the objects that a value can be: absent where they lack it, and nothing where it is no object. */
+export function fieldOf(object: Objects, key: string): Shape {
+  const field =
+    object.field(key) ?? (object.rest && union(withoutSource(object.rest()), shape({ absent: object.worlds })));
+  return field ? within(field, object.worlds) : shape({ absent: object.worlds });
+}
+
+/** The values of all fields. */
+export function valuesOf(object: Objects): Shape {
+  const values = [...object.keys().map((key) => object.field(key) ?? NEVER), object.rest?.() ?? NEVER];
+  return withoutSource(without(within(union(...values), object.worlds), 'absent'));
+}
+
+export function withField(object: Objects, key: string, value: Shape): Objects {
+  const keys = lazy(() => [...new Set([...object.keys(), key])]);
+  return { ...object, keys, field: (name) => (name === key ? value : object.field(name)) };
+}
+
+/** A value that is no longer one place in a payload, nor one key. */
+export function withoutSource(value: Shape): Shape {
+  return value.origins || value.builders || value.collapsed
+    ? changed(value, { origins: undefined, builders: undefined, collapsed: undefined })
+    : value;
+}
+
+const stored = new WeakMap<Shape, Shape>();
+
+/** What is left once Kestra has stored or printed a value: a member that was null is absent, at any depth. */
+export function withoutNullMembers(value: Shape): Shape {
+  const { array, object } = value;
+  if (!array && !object) return value;
+  let result = stored.get(value);
+  if (!result) {
+    const member = (field: Shape): Shape =>
+      withoutNullMembers(field.null ? changed(field, { null: NOWHERE, absent: field.absent | field.null }) : field);
+    const { rest } = object ?? {};
+    result = changed(value, {
+      array: array && { none: array.none, one: array.one, many: array.many, item: withoutNullMembers(array.item) },
+      object: object && {
+        ...object,
+        field: lazyFields((key) => {
+          const field = object.field(key);
+          return field && member(field);
+        }),
+        rest: rest && lazy(() => member(rest())),
+      },
+    });
+    stored.set(value, result).set(result, result);
+  }
+  return result;
+}
+
+function or(a: Worlds, b: Worlds | undefined): Worlds {
+  return a && b ? a | b : a || (b ?? NOWHERE);
+}
+
+function scalarsWithin<Values extends Scalars<string | number>>(values: Values, worlds: Worlds): Values {
+  const literals = new Map<string | number, Worlds>();
+  for (const [literal, where] of values.literals) if (where & worlds) literals.set(literal, where & worlds);
+  return { ...values, worlds: values.worlds & worlds, other: values.other & worlds, literals };
+}
+
+function scalarsUnion<Literal>(all: readonly Scalars<Literal>[]): Scalars<Literal> {
+  const literals = new Map<Literal, Worlds>();
+  let [worlds, other] = [NOWHERE, NOWHERE];
+  for (const values of all) {
+    [worlds, other] = [or(worlds, values.worlds), or(other, values.other)];
+    for (const [literal, where] of values.literals) {
+      if (literals.size < MAX_LITERALS || !literal || literals.has(literal))
+        literals.set(literal, or(where, literals.get(literal)));
+      else other |= where;
+    }
+  }
+  return { worlds, literals, other };
+}
+
+function leastOf(numbers: readonly NonNullable<Shape['number']>[]): number {
+  const overflows = numbers.reduce((sum, { literals }) => sum + literals.size, 0) > MAX_LITERALS;
+  return overflows
+    ? -Infinity
+    : numbers.reduce((lowest, { least, other }) => (other ? Math.min(lowest, least) : lowest), Infinity);
+}
+
+function arraysUnion(arrays: readonly Arrays[]): Arrays | undefined {
+  if (arrays.length < 2) return arrays[0];
+  return {
+    ...sequenceUnion(arrays),
+    mayBeKept: arrays.some((one) => one.mayBeKept),
+    mayBeNested: arrays.some((one) => one.mayBeNested),
+  };
+}
+
+function objectsUnion(objects: readonly Objects[]): Objects | undefined {
+  const [first] = objects;
+  if (!first || objects.length === 1) return first;
+  const worlds = objects.reduce((all, one) => all | one.worlds, NOWHERE);
+  if (objects.every(({ field }) => field === first.field)) return { ...first, worlds };
+  const open = objects.filter(({ rest }) => rest);
+  return {
+    worlds,
+    basis: (['observed', 'declared'] as const).find((basis) => objects.some((one) => one.basis === basis)) ?? 'fixed',
+    keys: lazy(() => [...new Set(objects.flatMap((one) => one.keys()))]),
+    field: lazyFields((key) =>
+      objects.some((one) => one.field(key)) ? union(...objects.map((one) => fieldOf(one, key))) : undefined,
+    ),
+    rest:
+      open.length > 0 ? lazy(() => union(...open.map((one) => within(one.rest?.() ?? NEVER, one.worlds)))) : undefined,
+  };
+}
