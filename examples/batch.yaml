@@ -14,13 +14,13 @@ tasks:
     expression: |
       {
         "count": $count($),
-        "items": $map($, function($event) {
+        "items": [$map($, function($event) {
           {
             "id": $event.eventId,
             /* The ledger counts in cents. */
             "cents": $round($event.value * 100)
           }
-        })
+        })]
       }
 
   - id: forward_to_ledger

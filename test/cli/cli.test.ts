@@ -35,9 +35,9 @@ describe('check', () => {
     });
     const { status, stdout } = cli('check', '.');
     expect(status).toBe(1);
-    expect(stdout).toContain('batch.yaml:17:18: warning[quadratic-map]: Quadratic');
+    expect(stdout).toContain('batch.yaml:17:19: warning[quadratic-map]: Quadratic');
     expect(stdout).toContain(
-      ' 17 |         "items": $map($, function($event) {\n    |                  ^^^^^^^^^^^^^^^^^^^^^^^^\n',
+      ' 17 |         "items": [$map($, function($event) {\n    |                   ^^^^^^^^^^^^^^^^^^^^^^^^\n',
     );
   });
 
@@ -77,7 +77,7 @@ describe('check', () => {
       stdout: 'Fixed 1 problem. Checked 1 flow: no problems.\n',
     });
     expect(read('real.txt')).toContain(
-      '"items": $.{\r\n          "id": eventId,\r\n          /* The ledger counts in cents. */\r\n',
+      '"items": [$.{\r\n          "id": eventId,\r\n          /* The ledger counts in cents. */\r\n',
     );
     expect(read('real.txt')).toMatch(/^\uFEFFid/);
     expect([statSync(path('real.txt')).mode & 0o777, lstatSync(path('link.yaml')).isSymbolicLink()]).toEqual([

@@ -117,7 +117,7 @@ const TESTS = {
     const slow = flow.getText();
     await vscode.workspace.applyEdit(actions.find(({ isPreferred }) => isPreferred).edit);
     const fixed = flow.getText();
-    assert.match(fixed, /"items": \$\.\{\n {10}"id": eventId,\n {10}\/\* The ledger/);
+    assert.match(fixed, /"items": \[\$\.\{\n {10}"id": eventId,\n {10}\/\* The ledger/);
     await eventually(() => assert.deepEqual(diagnosticsOf(flow), []));
     await expectDrawn(flow, '"cents"', '= 1250 · 725 · 4000');
     await expectDrawn(flow, 'id: reshape_events', summary);

@@ -21,16 +21,21 @@ test('diagnostics follow each edit, and go when the file is closed', async () =>
 test('the projection is the preferred fix, anywhere in the call', async () => {
   const editor = await editing('batch.yaml');
   const actions = await editor.actions('$event.value');
-  expect(actions).toMatchObject([
-    { kind: 'quickfix', isPreferred: true, diagnostics: [{ code: 'quadratic-map' }] },
-    { kind: 'quickfix', isPreferred: false, title: expect.stringContaining('always returns an array') },
-  ]);
+  expect(actions[0]).toMatchObject({ kind: 'quickfix', isPreferred: true, diagnostics: [{ code: 'quadratic-map' }] });
   const fixed = applied(editor.text, actions[0].edit.changes[editor.uri]);
-  expect(fixed).toContain('"items": $.{\n          "id": eventId,');
+  expect(fixed).toContain('"items": [$.{\n          "id": eventId,');
   const [all] = await editor.actions('id: batch', ['source.fixAll']);
   expect([all.kind, applied(editor.text, all.edit.changes[editor.uri])]).toEqual(['source.fixAll.jsonataFlows', fixed]);
   editor.type(editor.text, fixed);
   expect(await editor.diagnostics()).toEqual([]);
+});
+
+test('a `$map` that is not in brackets has the documented form as a second fix', async () => {
+  const files = { 'a.yaml': flowOf(transformTask('{ "all": $map($, function($i) { { "s": $i.sku } }) }')) };
+  expect(await (await editing('a.yaml', { files })).actions('$map', ['quickfix'])).toMatchObject([
+    { isPreferred: true },
+    { isPreferred: false, title: expect.stringContaining('always returns an array') },
+  ]);
 });
 
 test('a `$map` that is not slow has a refactoring and no diagnostic', async () => {
@@ -38,7 +43,10 @@ test('a `$map` that is not slow has a refactoring and no diagnostic', async () =
     files: { 'a.yaml': flowOf(transformTask('$map(items, function($i) { { "s": $i.sku } })')) },
   });
   expect(await editor.diagnostics()).toEqual([]);
-  expect((await editor.actions('$map')).map(({ kind }) => kind)).toEqual(['refactor.rewrite', 'refactor.rewrite']);
+  expect((await editor.actions('$map', ['refactor'])).map(({ kind }) => kind)).toEqual([
+    'refactor.rewrite',
+    'refactor.rewrite',
+  ]);
   expect(await editor.actions('$map', ['quickfix'])).toEqual([]);
 });
 

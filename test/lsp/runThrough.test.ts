@@ -131,7 +131,7 @@ describe('a hover', () => {
 describe('when something is wrong', () => {
   test('a JSONata error is marked at its sub-expression until it is mended', async () => {
     const editor = await editing('a.yaml', {
-      files: { 'a.yaml': flowOf(transformTask('2 * price')), 'a.fixtures/a.json': '{"price": "4.50"}' },
+      files: { 'a.yaml': flowOf(transformTask('2 * $toMillis(price)')), 'a.fixtures/a.json': '{"price": "4.50"}' },
     });
     expect(await editor.diagnostics((found) => found.length > 0)).toMatchObject([
       {
@@ -140,7 +140,7 @@ describe('when something is wrong', () => {
         message: expect.stringMatching(/With a.json.*"4.50"/),
       },
     ]);
-    editor.type('price', '$number(price)');
+    editor.type('$toMillis', '$number');
     expect(await editor.diagnostics()).toEqual([]);
     expect((await editor.runThrough()).after('id: reshape').text).toBe('9');
   });

@@ -1,3 +1,5 @@
+import { readJson } from '../../server/src/data/readJson';
+import { SampleCollector } from '../../server/src/payloads/samples';
 import { expect } from 'vitest';
 import { diagnose } from '../../server/src/features/diagnostics';
 import { reportValue } from '../../server/src/features/stepParts';
@@ -7,7 +9,7 @@ import { runFlow } from '../../server/src/flow/run/execution';
 import { readFixture } from '../../server/src/payloads/fixture';
 import { applyEdits, textOf } from '../../server/src/text/span';
 
-export { logTask, transformTask } from '../../server/src/rules/examples';
+export { logTask, transformTask } from '../../server/src/rules/support/examples';
 
 export const CORE = 'io.kestra.plugin.core.';
 export const TRANSFORM = 'io.kestra.plugin.transform.jsonata.TransformValue';
@@ -21,7 +23,7 @@ triggers:
     type: ${CORE}trigger.Webhook
     key: abc
 tasks:
-${tasks.replaceAll(/^(?=.)/gm, '  ')}
+${tasks.replaceAll(/^(?=- | )/gm, '  ')}
 ${rest}`;
 }
 
@@ -37,10 +39,21 @@ export function fixtureOf({ payload, scenario, defaults } = {}) {
   });
 }
 
+/** `payloads` is a list, or an object by file name. A name that ends in `.case.json` makes a scenario. */
+export function checking({ payloads = [], schema, grades } = {}) {
+  const collector = new SampleCollector();
+  for (const [key, value] of Object.entries(payloads)) {
+    const name = Array.isArray(payloads) ? `${key}.json` : key;
+    const own = { path: name, text: typeof value === 'string' ? value : JSON.stringify(value, undefined, 2), line: 0 };
+    collector.set(name, readFixture({ own }), () => own);
+  }
+  if (schema) collector.setSchema(readJson(JSON.stringify(schema)));
+  return { samplesOf: () => collector.samples, grades };
+}
+
 /** Diagnostics, each with the text that it marks and the file after each of its fixes. */
-export function check(text, { version, payloads = [] } = {}) {
-  const fixtures = payloads.map((payload) => fixtureOf({ payload }));
-  return diagnose(new FlowFile(text, version), () => fixtures).map((diagnostic) => ({
+export function check(text, { version, ...options } = {}) {
+  return diagnose(new FlowFile(text, version), checking(options)).map((diagnostic) => ({
     ...diagnostic,
     marked: textOf(text, diagnostic.span),
     fixed: (diagnostic.fixes ?? []).map(({ edits }) => applyEdits(text, edits)),

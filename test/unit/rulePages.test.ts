@@ -11,13 +11,13 @@ const tasksOf = (text) =>
 const block = (text) => `\`\`\`yaml\n${text.trimEnd()}\n\`\`\``;
 
 // `npm run docs` writes the pages again from the rules.
-describe.each(RULES)('$name', ({ name, severity, explanation, example }) => {
-  const found = check(flowOf(example));
+describe.each(RULES)('$name', ({ name, severity, explanation, example, payloads = [] }) => {
+  const found = check(flowOf(example), { payloads });
   const [{ message, fixes: [fix] = [], fixed: [fixed] = [] } = {}] = found;
 
   test('reports its example, and its fix mends it', () => {
     expect(found.map(({ rule }) => rule)).toEqual([name]);
-    if (fix) expect(check(fixed)).toEqual([]);
+    if (fix) expect(check(fixed, { payloads })).toEqual([]);
   });
 
   test('has a page', async () => {
@@ -27,6 +27,9 @@ describe.each(RULES)('$name', ({ name, severity, explanation, example }) => {
       explanation,
       '## Example',
       block(example),
+      ...payloads
+        .map((payload) => `With the fixture \`${typeof payload === 'string' ? payload : JSON.stringify(payload)}\``)
+        .map((line, index) => (index > 0 ? line.replace('With', 'And') : line)),
       `> ${message}`,
       ...(fix ? [`${fix.safe ? 'Safe fix' : 'Fix'}: ${fix.title}.`, block(tasksOf(fixed))] : []),
     ];

@@ -4,6 +4,7 @@ import { fixAll } from '../../server/src/features/fixAll';
 import { FlowFile } from '../../server/src/flow/flow';
 import {
   check,
+  checking,
   checkMarked,
   CORE,
   expressionIn,
@@ -63,23 +64,23 @@ describe('what is a flow', () => {
 
 describe('Pebble in an expression', () => {
   test.each([
-    '{ "a": {{ inputs.n }}, "b": "x{{ vars.s }}", "c": order.{{ vars.field }}[0] }',
-    '{"a":{"b":{{ inputs.n }}}}',
-    'a {{ vars.operator }} b',
-    '{ {{ vars.pairs }}, "a": 1 }',
-    '( {{ vars.prelude }}; $fromPrelude(a) )',
+    '{ "a": {{ globals.n }}, "b": "x{{ globals.s }}", "c": order.{{ globals.field }}[0] }',
+    '{"a":{"b":{{ globals.n }}}}',
+    'a {{ globals.operator }} b',
+    '{ {{ globals.pairs }}, "a": 1 }',
+    '( {{ globals.prelude }}; $fromPrelude(a) )',
     '{{ read("transform.jsonata") }}',
-    '{% if inputs.a %} a {% else %} b {% endif %}',
+    '{% if globals.a %} a {% else %} b {% endif %}',
     '{# note #} a',
     '{% verbatim %}\n$map(a, function($v) {{ "v": $v }})\n{% endverbatim %}',
     '$map(a, function($v) {% raw %}{{ "v": $v }}{% endraw %})',
   ])('%j is fine', (expression) => jsonata(expression));
 
   test('the JSONata around a value is still checked', () => {
-    jsonata('{ "a": {{ inputs.n }}, "b": «$uppercas»(c) }');
+    jsonata('{ "a": {{ globals.n }}, "b": «$uppercas»(c) }');
     jsonata('{% verbatim %}{ "a": b«.» }{% endverbatim %}');
-    expect(jsonata('{ "a": {{ inputs.n «|» }} }')[0].rule).toBe('pebble-syntax');
-    expect(jsonata('"{{ inputs.n «|» }}"')[0].rule).toBe('pebble-syntax');
+    expect(jsonata('{ "a": {{ globals.n «|» }} }')[0].rule).toBe('pebble-syntax');
+    expect(jsonata('"{{ globals.n «|» }}"')[0].rule).toBe('pebble-syntax');
   });
 
   test.each([
@@ -95,7 +96,7 @@ describe('Pebble in an expression', () => {
     ['/* «{{» */ b.d', '/* { { */ b.d', 'x'],
   ])('%j was meant as JSONata', async (marked, fixed, value) => {
     expect(new Set(jsonata(marked).map(({ rule }) => rule))).toEqual(new Set(['pebble-braces']));
-    const { text } = fixAll(new FlowFile(flowOf(transformTask(marked.replaceAll(/[«»]/g, '')))), () => []).file;
+    const { text } = fixAll(new FlowFile(flowOf(transformTask(marked.replaceAll(/[«»]/g, '')))), checking()).file;
     expect(expressionIn(text)).toBe(fixed);
     expect((await run(text, { payload: { a: [1, 2], b: { c: {}, d: 'x' } } })).step.reshape.outputs).toEqual({ value });
   });
@@ -207,7 +208,7 @@ describe('unquoted values', () => {
     [' "a" & b', '"a" & b', true],
     [' `a b`.c', '`a b`.c', true],
     [' { "a": $f(b)[0] }', '{ "a": $f(b)[0] }', true],
-    [' {{ vars.expression }}', '{{ vars.expression }}', true],
+    [' {{ globals.expression }}', '{{ globals.expression }}', true],
   ])('expression:%j', (value, expression, safe) => {
     for (const text of [written(value), written(value).replaceAll('\n', '\r\n')]) {
       const found = check(text);
@@ -243,12 +244,18 @@ describe('the flow', () => {
   });
 
   test('plugin defaults can supply a property', () => {
-    const defaults = 'pluginDefaults:\n  - type: io.kestra.plugin.transform\n    values:\n      from: "{}"\n';
+    const defaults =
+      'pluginDefaults:\n  - type: io.kestra.plugin.transform\n    values:\n      from: "{{ trigger.body }}"\n';
     checkMarked(flowOf(`- id: a\n  type: ${TRANSFORM}\n  expression: a\n`, defaults), { version: '1.3' });
   });
 
   test('ids are unique across branches and handlers', () => {
-    checkMarked(flowOf(ifTask('a', 'x', logTask('m', 'b'), logTask('m', '«b»')), `errors:\n${logTask('m', '«a»')}`));
+    checkMarked(
+      flowOf(
+        ifTask('a', '{{ trigger.body.x }}', logTask('m', 'b'), logTask('m', '«b»')),
+        `errors:\n${logTask('m', '«a»')}`,
+      ),
+    );
   });
 
   test('aliases and merge keys are not expanded', () => {
@@ -266,7 +273,7 @@ describe('the flow', () => {
 });
 
 describe('outputs', () => {
-  const reads = (id, name) => logTask(`"{{ outputs.${name}.value }}"`, id);
+  const reads = (id, name) => logTask(`"{{ outputs.${name}${id === 'handler' ? ' ?? 0' : ''} }}"`, id);
 
   test('of a task that does not exist', () => {
     expect(pebble('{{ outputs.«reshap».value }}')).toMatchObject([

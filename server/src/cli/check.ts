@@ -45,6 +45,7 @@ export function check(paths: readonly string[], options: CheckOptions, settings:
         [source, fixes] = [fixed.source, fixes + fixed.count];
       }
       const found = workspace.diagnose(source);
+      workspace.samples.keepOnly(new Set());
       flows += source.file.flows.length;
       diagnostics.push(...found);
       if (options.format === 'json') records.push(...found.map((diagnostic) => toRecord(source, diagnostic)));
@@ -63,18 +64,29 @@ export function check(paths: readonly string[], options: CheckOptions, settings:
 
 export function describe(
   { path, file: { lines } }: FileSource,
-  { span, severity, rule, message, fixes = [] }: Diagnostic,
+  { span, severity, rule, message, fixes = [], related = [] }: Diagnostic,
 ): string {
   const tint = TINTS[severity];
   return [
     `${paint.bold(placeOf(path, lines, span.start))}: ${tint(`${severity}[${rule}]`)}: ${inert(message)}`,
     codeFrame(lines, span, tint),
+    ...related.flatMap((other) =>
+      'place' in other
+        ? [
+            paint.dim(
+              inert(
+                `   ${shownPath(other.place.path)}:${other.place.start.line + 1}:${other.place.start.character + 1}: ${other.message}`,
+              ),
+            ),
+          ]
+        : [],
+    ),
     ...fixes.map(({ title, safe }) => paint.dim(`   ${safe ? 'safe fix' : 'fix'}: ${inert(title)}`)),
   ].join('\n');
 }
 
 function fix(source: FileSource, workspace: Workspace, unsafe: boolean): { source: FileSource; count: number } {
-  const fixed = fixAll(source.file, workspace.fixtureLoader(source), { unsafe });
+  const fixed = fixAll(source.file, workspace.checking(source), { unsafe });
   try {
     if (fixed.count > 0) {
       // Replacing a file would get round its being read-only.

@@ -1,4 +1,6 @@
 #!/usr/bin/env node
+import { GRADES, type Grades } from '../features/diagnostics';
+import { RULES } from '../rules';
 import { Command, CommanderError, InvalidArgumentError, Option } from 'commander';
 import manifest from '../../../package.json' with { type: 'json' };
 import type { VersionSetting } from '../flow/flow';
@@ -11,6 +13,7 @@ import { inert, shownPath, UsageError } from './terminal';
 interface SharedOptions {
   readonly kestra: VersionSetting;
   readonly timeLimit?: number;
+  readonly rule?: Grades;
 }
 
 const program = new Command('jsonata-flows')
@@ -27,6 +30,7 @@ withSharedOptions(program.command('check'))
   .description("report the editor's diagnostics for flows")
   .argument('<paths...>', 'flows, or folders to search for them')
   .option('--fix', 'apply the fixes that change no result')
+  .option('--rule <name=severity>', `give a rule one of ${GRADES.join(', ')}; can be repeated`, toGrades)
   .option('--unsafe-fixes', 'also apply the first fix of each other problem')
   .action((paths: string[], options: CheckOptions & SharedOptions) => {
     process.exitCode = check(paths, options, settingsOf(options));
@@ -80,12 +84,20 @@ function withSharedOptions(command: Command): Command {
     );
 }
 
-function settingsOf({ kestra, timeLimit = DEFAULT_SETTINGS.timeLimit }: SharedOptions): Settings {
-  return { kestraVersion: kestra, timeLimit };
+function settingsOf({ kestra, timeLimit = DEFAULT_SETTINGS.timeLimit, rule = {} }: SharedOptions): Settings {
+  return { kestraVersion: kestra, timeLimit, rules: rule };
 }
 
 function toSeconds(text: string): number {
   const seconds = Number(text);
   if (!(seconds > 0 && seconds <= 86_400)) throw new InvalidArgumentError('Give a number of seconds above 0.');
   return seconds;
+}
+
+function toGrades(text: string, earlier: Grades | undefined): Grades {
+  const [name = '', given] = text.split('=');
+  const grade = GRADES.find((known) => known === given);
+  if (!RULES.some((rule) => rule.name === name)) throw new InvalidArgumentError(`There is no rule ${name}.`);
+  if (!grade) throw new InvalidArgumentError(`The severity is one of ${GRADES.join(', ')}.`);
+  return { ...earlier, [name]: grade };
 }

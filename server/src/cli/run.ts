@@ -1,3 +1,5 @@
+import { diagnose } from '../features/diagnostics';
+import { NO_SAMPLES } from '../payloads/samples';
 import { existsSync } from 'node:fs';
 import { basename, resolve } from 'node:path';
 import { printJson } from '../data/print';
@@ -41,7 +43,12 @@ export async function run(
   const set = workspace.fixtures.of(source.path, flow);
   const fixture = chooseFixture(fixtureName, set);
   const only = options.task === undefined ? undefined : { task: options.task, payloadIsInput: true };
-  const result = await workspace.run(source, { flow, fixture, diagnostics: workspace.diagnose(source), only });
+  const result = await workspace.run(source, {
+    flow,
+    fixture,
+    diagnostics: diagnose(source.file, { samplesOf: () => NO_SAMPLES }),
+    only,
+  });
 
   if (result.kind === 'refused')
     throw new UsageError('Kestra would refuse to load this flow.', { cause: describe(source, result.diagnostic) });

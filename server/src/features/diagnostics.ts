@@ -1,6 +1,6 @@
 import type { Flow, FlowFile } from '../flow/flow';
-import { inputsOf } from '../flow/payloadRoute';
-import type { Fixture } from '../payloads/fixture';
+import { FlowTypes } from '../flow/types/flowTypes';
+import type { Samples } from '../payloads/samples';
 import { RULES } from '../rules';
 import type { Finding, RuleContext, Severity } from '../rules/rule';
 import { touches } from '../text/span';
@@ -11,19 +11,33 @@ export interface Diagnostic extends Finding {
   readonly severity: Severity;
 }
 
-/** Gives the fixtures of a flow. It is called only if a rule needs them. */
-export type FixtureLoader = (flow: Flow) => readonly Fixture[];
+/** Severities by rule name, in place of the rules' own. */
+export type Grades = Readonly<Record<string, Severity | 'off'>>;
+export const GRADES = ['off', 'hint', 'info', 'warning', 'error'] as const;
 
-export function diagnose(file: FlowFile, fixturesOf: FixtureLoader): Diagnostic[] {
+/** What a file is checked against. */
+export interface Checking {
+  samplesOf(flow: Flow): Samples;
+  readonly grades?: Grades;
+}
+
+/** What Kestra would refuse to load is always reported. */
+export function diagnose(file: FlowFile, checking: Checking): Diagnostic[] {
   const ignored = ignoredRanges(file);
   return file.flows
-    .flatMap((flow) => diagnoseFlow(ruleContext(flow, fixturesOf)))
+    .flatMap((flow) => diagnoseFlow(ruleContext(flow, checking)))
     .filter(({ rule, span, isRefused }) => isRefused || !ignored.some((ignore) => ignore.silences(rule, span.start)))
+    .flatMap((diagnostic) => (diagnostic.isRefused ? [diagnostic] : graded(diagnostic, checking.grades)))
     .sort((a, b) => a.span.start - b.span.start);
 }
 
-export function ruleContext(flow: Flow, fixturesOf: FixtureLoader): RuleContext {
-  return { flow, inputsOf: (task) => inputsOf(flow, task, () => fixturesOf(flow)) };
+export function graded(diagnostic: Diagnostic, grades: Grades | undefined): Diagnostic[] {
+  const severity = grades?.[diagnostic.rule] ?? diagnostic.severity;
+  return severity === 'off' ? [] : [{ ...diagnostic, severity }];
+}
+
+export function ruleContext(flow: Flow, checking: Checking): RuleContext {
+  return { flow, types: FlowTypes.of(flow, checking.samplesOf(flow)) };
 }
 
 function diagnoseFlow(context: RuleContext): Diagnostic[] {

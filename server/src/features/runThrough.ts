@@ -85,11 +85,19 @@ export function statusOf(
   return { text, state: report.state === 'INCOMPLETE' ? 'UNSIMULATED' : report.state };
 }
 
-/** The places at which a run failed, unless a rule already reports an error there. */
+/** The places at which a run failed, unless a rule already speaks of them. */
 export function runDiagnostics(run: FlowRun, known: readonly Diagnostic[]): Diagnostic[] {
   return (reportOf(run)?.steps ?? []).flatMap(({ mark, id }) => {
     const scalar = mark && run.flow.document.nodes.find((node) => node.kind === 'scalar' && touches(node, mark.span));
-    if (!mark || known.some(({ severity, span }) => severity === 'error' && touches(span, scalar ?? mark.span)))
+    if (
+      !mark ||
+      known.some(
+        ({ severity, span, rule }) =>
+          rule !== 'quadratic-map' &&
+          rule !== 'collapsing-list' &&
+          touches(span, (severity === 'error' && scalar) || mark.span),
+      )
+    )
       return [];
     const message = `${run.fixture ? `With ${run.fixture}` : 'When it runs'}, \`${id}\` fails here: ${mark.message}`;
     return [{ rule: RUN_FAILURE, severity: mark.isDeliberate ? 'info' : 'warning', span: mark.span, message }];

@@ -43,6 +43,7 @@ export class Flow {
   readonly legacyUses: readonly LegacyUse[];
   transforms: readonly Transform[] = [];
   templates: readonly TemplateSite[] = [];
+  private sites = new Map<ScalarText, TemplateSite>();
 
   constructor(
     readonly text: string,
@@ -84,7 +85,11 @@ export class Flow {
 
   /** The parsed template of a scalar that holds a `{`. */
   templateOf(node: YamlNode | undefined): Template | undefined {
-    return node?.kind === 'scalar' ? this.templates.find(({ scalar }) => scalar === node.text)?.template : undefined;
+    return this.siteOf(node)?.template;
+  }
+
+  siteOf(node: YamlNode | undefined): TemplateSite | undefined {
+    return node?.kind === 'scalar' && node.text ? this.sites.get(node.text) : undefined;
   }
 
   private parseScalars(version: KestraVersion): void {
@@ -116,6 +121,7 @@ export class Flow {
     for (const { key, value } of this.node.entries) if (RENDERED_SECTIONS.includes(key)) collect(value, undefined, key);
     this.transforms = [...transforms.values()];
     this.templates = templates;
+    this.sites = new Map(templates.map((site) => [site.scalar, site]));
   }
 }
 

@@ -1,13 +1,9 @@
-import { printJson } from '../data/print';
-import { tryReadJson } from '../data/readJson';
-import { valueAt, type Value } from '../data/value';
 import type { Fixture } from '../payloads/fixture';
 import type { Scenario } from '../payloads/scenario';
 import { pathOf, soleExpression, type Expression } from '../pebble/ast';
 import { isTransform, type Flow } from './flow';
 import type { Task } from './task';
-import { CORE, TRANSFORM_VALUE, WEBHOOK } from './typeNames';
-import { valueOf, wordOf } from './yaml';
+import { CORE, WEBHOOK } from './typeNames';
 
 const WEBHOOK_BODY = ['trigger', 'body'];
 
@@ -57,24 +53,4 @@ export function sourcePathOf(flow: Flow, task: Task): string[] | undefined {
   };
   const expression = unwrap(template && soleExpression(template));
   return expression && pathOf(expression);
-}
-
-/** What a TransformValue gets, as far as that can be told without running anything. */
-export function inputsOf(flow: Flow, task: Task, fixtures: () => readonly Fixture[]): Value[] {
-  const from = task.property('from');
-  if (!from || task.type !== TRANSFORM_VALUE) return [];
-  const parsed = (value: Value | undefined): Value[] => {
-    const data = typeof value === 'string' ? tryReadJson(value, { ignoreRest: true }) : value;
-    return data === undefined ? [] : [data];
-  };
-  const [root, name = '', ...rest] = sourcePathOf(flow, task) ?? [];
-  if (root === undefined) return parsed(wordOf(from) ?? printJson(valueOf(from)));
-  return fixtures().flatMap((fixture) => {
-    const { trigger, inputs, tasks } = scenarioOf(flow, fixture);
-    const base =
-      root === 'outputs'
-        ? tasks.get(name)?.outputs
-        : valueAt(root === 'trigger' ? trigger : root === 'inputs' ? inputs : undefined, [name]);
-    return parsed(valueAt(base, rest));
-  });
 }

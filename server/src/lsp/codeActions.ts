@@ -1,5 +1,5 @@
 import { CodeActionKind, type CodeAction, type CodeActionParams, type TextEdit } from 'vscode-languageserver/node';
-import type { FixtureLoader } from '../features/diagnostics';
+import type { Checking } from '../features/diagnostics';
 import { fixAll } from '../features/fixAll';
 import { refactoringsAt } from '../features/refactorings';
 import type { Fix } from '../rules/rule';
@@ -14,7 +14,7 @@ export const CODE_ACTION_KINDS = [CodeActionKind.QuickFix, CodeActionKind.Refact
 export function codeActions(
   { file, diagnostics }: Snapshot,
   params: CodeActionParams,
-  fixturesOf: FixtureLoader,
+  checking: Checking,
 ): CodeAction[] {
   const { uri } = params.textDocument;
   const { lines } = file;
@@ -49,13 +49,13 @@ export function codeActions(
   }
   if (isWanted(CodeActionKind.RefactorRewrite)) {
     actions.push(
-      ...refactoringsAt(file, selection.start, fixturesOf).map((fix) => fromFix(CodeActionKind.RefactorRewrite, fix)),
+      ...refactoringsAt(file, selection.start, checking).map((fix) => fromFix(CodeActionKind.RefactorRewrite, fix)),
     );
   }
   // Source actions are asked for by name, and this one costs another check of the whole file.
   if (only && isWanted(FIX_ALL) && diagnostics.some(({ fixes }) => fixes?.some(({ safe }) => safe))) {
     actions.push(
-      action(FIX_ALL, 'Apply all safe JSONata Flows fixes', [editBetween(lines, fixAll(file, fixturesOf).file.text)]),
+      action(FIX_ALL, 'Apply all safe JSONata Flows fixes', [editBetween(lines, fixAll(file, checking).file.text)]),
     );
   }
   return actions;

@@ -1,3 +1,4 @@
+import { RUN_FAILURE } from '../features/runThrough';
 import {
   DiagnosticSeverity,
   type Diagnostic as LspDiagnostic,
@@ -63,10 +64,17 @@ export function toDiagnostic(
     range: toRange(lines, where),
     severity: SEVERITIES[severity],
     code: rule,
+    // The pages are installed with the program, so the link works offline.
+    codeDescription: {
+      href: new URL(rule === RUN_FAILURE ? '../docs/editor.md' : `../docs/rules/${rule}.md`, import.meta.url).href,
+    },
     source: SOURCE,
     message,
     relatedInformation: related?.map((other) => ({
-      location: { uri, range: toRange(lines, other.span) },
+      location:
+        'span' in other
+          ? { uri, range: toRange(lines, other.span) }
+          : { uri: uriOf(other.place.path), range: { start: other.place.start, end: other.place.end } },
       message: other.message,
     })),
   };

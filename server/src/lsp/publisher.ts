@@ -1,3 +1,5 @@
+import { graded } from '../features/diagnostics';
+import type { Workspace } from '../workspace/workspace';
 import {
   DiagnosticSeverity,
   type ClientCapabilities,
@@ -38,13 +40,16 @@ export class Publisher {
     private readonly connection: Connection,
     private readonly capabilities: ClientCapabilities,
     private readonly options: InitializationOptions,
+    private readonly workspace: Workspace,
   ) {}
 
   publish(uri: string, snapshot: Snapshot): void {
     const { file, version, runs, isRunning } = snapshot;
     // YAML that is no flow, and never was one, is none of our business.
     if (file.flows.length === 0 && !this.lensTitles.has(uri)) return;
-    const failures = runs.flatMap((run) => runDiagnostics(run, snapshot.diagnostics));
+    const failures = runs
+      .flatMap((run) => runDiagnostics(run, snapshot.diagnostics))
+      .flatMap((failure) => graded(failure, this.workspace.settings.rules));
     const hasResults = runs.some(({ result }) => result);
     if (!hasResults || failures.length > 0) {
       const shown = snapshot.diagnostics.filter(({ rule }) => rule !== 'yaml-syntax' || !this.options.hasYamlChecker);

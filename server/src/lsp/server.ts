@@ -1,3 +1,4 @@
+import { GRADES } from '../features/diagnostics';
 import { dirname } from 'node:path';
 import { TextDocument } from 'vscode-languageserver-textdocument';
 import {
@@ -50,7 +51,7 @@ function serve(connection: Connection, params: InitializeParams): InitializeResu
   const workspace = new Workspace((flowPath) =>
     folders.some((folder) => isUnder(folder, flowPath)) ? folders : [...folders, dirname(flowPath)],
   );
-  const publisher = new Publisher(connection, params.capabilities, options);
+  const publisher = new Publisher(connection, params.capabilities, options, workspace);
   const session = new Session(workspace, {
     onChange: (uri, snapshot) => publisher.publish(uri, snapshot),
     onError: (error) =>
@@ -99,12 +100,15 @@ function serve(connection: Connection, params: InitializeParams): InitializeResu
 }
 
 function applySettings(session: Session, given: unknown): void {
-  const { kestraVersion, timeLimit, autoRun } = (given ?? {}) as Record<string, unknown>;
+  const { kestraVersion, timeLimit, autoRun, rules } = (given ?? {}) as Record<string, unknown>;
   const { workspace } = session;
   const before = JSON.stringify([workspace.settings, session.autoRun]);
   workspace.settings = {
     kestraVersion: kestraVersion === '1.3' || kestraVersion === '2.0' ? kestraVersion : 'auto',
     timeLimit: typeof timeLimit === 'number' && timeLimit > 0 ? Math.min(timeLimit, 3600) : DEFAULT_SETTINGS.timeLimit,
+    rules: Object.fromEntries(
+      Object.entries(rules ?? {}).filter(([, grade]) => GRADES.some((known) => known === grade)),
+    ),
   };
   session.autoRun = autoRun !== false;
   if (JSON.stringify([workspace.settings, session.autoRun]) !== before) session.settingsChanged();
@@ -115,8 +119,7 @@ function syncDocuments(connection: Connection, session: Session, publisher: Publ
   documents.onDidChangeContent(({ document }) => {
     const path = pathOf(document.uri);
     if (path !== undefined && isFixtureFile(path)) return session.setFixtureText(path, document.getText());
-    // With no news of the disk, every edit looks at it again.
-    if (!isWatching) session.workspace.fixtures.forget();
+    if (!isWatching) session.pollDisk();
     session.setFlowText(document.uri, path, document.getText(), document.version);
   });
   documents.onDidClose(({ document: { uri } }) => {
@@ -138,7 +141,7 @@ function syncDocuments(connection: Connection, session: Session, publisher: Publ
 function answerRequests(connection: Connection, session: Session, options: InitializationOptions): void {
   connection.onCodeAction((params) => {
     const snapshot = session.get(params.textDocument.uri)?.snapshot;
-    return snapshot && codeActions(snapshot, params, session.workspace.fixtureLoader(snapshot));
+    return snapshot && codeActions(snapshot, params, session.workspace.checking(snapshot));
   });
   connection.onCodeLens(async ({ textDocument: { uri } }) => {
     const document = session.get(uri);

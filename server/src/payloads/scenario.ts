@@ -14,6 +14,7 @@ export interface Scenario {
   readonly tasks: ReadonlyMap<string, TaskMock>;
   readonly secrets: ValueMap;
   readonly kv: ValueMap;
+  readonly expectedState?: Value;
 }
 
 export const EMPTY_SCENARIO: Scenario = {
@@ -63,6 +64,7 @@ export function toScenario(value: Value): Scenario {
     tasks: new Map(tasks.map((task, index) => toMock(task, ['tasks', index]))),
     secrets: objectAt(root.get('secrets'), ['secrets']),
     kv: objectAt(root.get('kv'), ['kv']),
+    expectedState: root.get('expectedState'),
   };
 }
 
@@ -77,6 +79,7 @@ export function withDefaults(defaults: Scenario, own: Scenario): Scenario {
     tasks: new Map([...defaults.tasks, ...own.tasks]),
     secrets: new Map([...defaults.secrets, ...own.secrets]),
     kv: new Map([...defaults.kv, ...own.kv]),
+    expectedState: own.expectedState ?? defaults.expectedState,
   };
 }
 

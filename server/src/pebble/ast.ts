@@ -120,3 +120,12 @@ export function soleExpression({ body, source }: Template): Expression | undefin
   const parts = body.filter((part) => part.kind !== 'text' || source.slice(part.start, part.end).trim() !== '');
   return parts.length === 1 && parts[0]?.kind === 'print' ? parts[0].value : undefined;
 }
+
+/** Each statement before those in it. */
+export function statementsIn(body: readonly Statement[]): Statement[] {
+  return body.flatMap((statement) => {
+    if (statement.kind === 'if') return [statement, ...statementsIn(statement.branches.flatMap((one) => one.body))];
+    if (statement.kind === 'for') return [statement, ...statementsIn([...statement.body, ...statement.otherwise])];
+    return statement.kind === 'macro' ? [statement, ...statementsIn(statement.body)] : [statement];
+  });
+}

@@ -3,7 +3,7 @@ import { argumentsOf, isPartial, type NodeOf } from '../jsonata/ast';
 import { builtinOf, isInvoking, type Invoking } from '../pebble/library';
 import { span, textOf } from '../text/span';
 import { code, count, nearest } from '../text/words';
-import { transformTask } from './examples';
+import { transformTask } from './support/examples';
 import { severityOfFailureIn } from './pebbleSyntax';
 import { misnamed, type Finding, type Rule } from './rule';
 

@@ -1,6 +1,6 @@
 import type { Task } from '../flow/task';
 import { code } from '../text/words';
-import { logTask } from './examples';
+import { logTask } from './support/examples';
 import type { Rule } from './rule';
 
 export const duplicateTaskId: Rule = {

@@ -1,4 +1,4 @@
-import { transformTask } from './examples';
+import { transformTask } from './support/examples';
 import type { Rule } from './rule';
 
 export const engineDifference: Rule = {

@@ -4,7 +4,7 @@ import { pathOf } from '../pebble/ast';
 import { CONTEXT_VARIABLES } from '../pebble/library';
 import { matchAt, replace, span } from '../text/span';
 import { code } from '../text/words';
-import { logTask, transformTask } from './examples';
+import { logTask, transformTask } from './support/examples';
 import { severityOfFailureIn } from './pebbleSyntax';
 import { fixIn, type Rule } from './rule';
 
@@ -14,7 +14,15 @@ export const hyphenatedName: Rule = {
   explanation: `After a dot, Pebble reads a hyphen as a minus, so \`outputs.my-task.value\` is \`outputs.my - task.value\`. Ids,
 header names and keys with a hyphen go in brackets.`,
   example: transformTask('order.id', 'shape-order') + logTask('"{{ outputs.shape-order.value }}"'),
-  explains: ['unknown-task', 'unavailable-output', 'pebble-syntax'],
+  explains: [
+    'unknown-task',
+    'unavailable-output',
+    'pebble-syntax',
+    'unknown-field',
+    'unknown-key',
+    'possibly-absent',
+    'operand-type',
+  ],
   *check({ flow }) {
     for (const site of flow.templates) {
       const { scalar, template } = site;

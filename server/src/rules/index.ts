@@ -1,40 +1,86 @@
+import { absentOrNull } from './absentOrNull';
 import { argumentCount } from './argumentCount';
+import { argumentType } from './argumentType';
+import { collapsingList } from './collapsingList';
+import { conditionalOutput } from './conditionalOutput';
+import { constantCondition } from './constantCondition';
 import { duplicateTaskId } from './duplicateTaskId';
 import { engineDifference } from './engineDifference';
+import { eventSpecificField } from './eventSpecificField';
 import { hyphenatedName } from './hyphenatedName';
+import { jqWithoutFirst } from './jqWithoutFirst';
 import { jsonataSyntax } from './jsonataSyntax';
+import { longId } from './longId';
+import { malformedRequest } from './malformedRequest';
+import { mergedItems } from './mergedItems';
 import { missingProperty } from './missingProperty';
+import { notPrecedence } from './notPrecedence';
+import { operandType } from './operandType';
 import { pebbleBraces } from './pebbleBraces';
 import { pebbleSyntax } from './pebbleSyntax';
+import { possiblyAbsent } from './possiblyAbsent';
 import { quadraticMap } from './quadraticMap';
 import { removedInKestra2 } from './removedInKestra2';
-import type { Rule } from './rule';
+import { suspiciousFilter } from './suspiciousFilter';
+import { textOrObject } from './textOrObject';
 import { unavailableOutput } from './unavailableOutput';
 import { unboundVariable } from './unboundVariable';
+import { unescapedJson } from './unescapedJson';
+import { unknownField } from './unknownField';
 import { unknownFunction } from './unknownFunction';
+import { unknownKey } from './unknownKey';
 import { unknownPebbleName } from './unknownPebbleName';
 import { unknownTask } from './unknownTask';
+import { unmatchedSwitch } from './unmatchedSwitch';
 import { unquotedExpression } from './unquotedExpression';
+import { unreliableFallback } from './unreliableFallback';
+import { unrenderedVariable } from './unrenderedVariable';
+import { vanishingValue } from './vanishingValue';
 import { yamlAlias } from './yamlAlias';
 import { yamlSyntax } from './yamlSyntax';
+import { zonelessTime } from './zonelessTime';
+import type { Rule } from './rule';
 
 export const RULES: readonly Rule[] = [
+  absentOrNull,
   argumentCount,
+  argumentType,
+  collapsingList,
+  conditionalOutput,
+  constantCondition,
   duplicateTaskId,
   engineDifference,
+  eventSpecificField,
   hyphenatedName,
+  jqWithoutFirst,
   jsonataSyntax,
+  longId,
+  malformedRequest,
+  mergedItems,
   missingProperty,
+  notPrecedence,
+  operandType,
   pebbleBraces,
   pebbleSyntax,
+  possiblyAbsent,
   quadraticMap,
   removedInKestra2,
+  suspiciousFilter,
+  textOrObject,
   unavailableOutput,
   unboundVariable,
+  unescapedJson,
+  unknownField,
   unknownFunction,
+  unknownKey,
   unknownPebbleName,
   unknownTask,
+  unmatchedSwitch,
   unquotedExpression,
+  unreliableFallback,
+  unrenderedVariable,
+  vanishingValue,
   yamlAlias,
   yamlSyntax,
+  zonelessTime,
 ];

@@ -1,4 +1,4 @@
-import { transformTask } from './examples';
+import { transformTask } from './support/examples';
 import { problemIn, type Rule } from './rule';
 
 export const jsonataSyntax: Rule = {

@@ -2,7 +2,7 @@ import type { Tree } from '../jsonata/ast';
 import type { StrayBraces } from '../jsonata/embedded';
 import { insert, span, textOf, type Edit } from '../text/span';
 import { code } from '../text/words';
-import { transformTask } from './examples';
+import { transformTask } from './support/examples';
 import { fixIn, type Rule } from './rule';
 
 const OPENS: Record<string, string> = { '{{': 'an expression', '{%': 'a tag', '{#': 'a comment' };

@@ -1,7 +1,7 @@
 import type { TemplateSite } from '../flow/flow';
 import { taskTypeOf } from '../flow/tasks';
 import { CORE } from '../flow/typeNames';
-import { logTask } from './examples';
+import { logTask } from './support/examples';
 import { problemIn, type Rule, type Severity } from './rule';
 
 export const pebbleSyntax: Rule = {

@@ -1,11 +1,12 @@
+import { NOWHERE, witnesses } from '../shape/worlds';
 import type { Transform } from '../flow/flow';
-import { argumentsOf, headOf, type Node } from '../jsonata/ast';
+import { argumentsOf, headOf, type Node, type Tree } from '../jsonata/ast';
 import { pinConstructors } from '../jsonata/cost/pin';
 import { projectionsOf } from '../jsonata/cost/projection';
-import { estimateSteps, findRegroupings, type Regrouping } from '../jsonata/cost/regrouping';
+import { estimateSteps, findRegroupings, type Regrouping, type Regroupings } from '../jsonata/cost/regrouping';
 import { covers, span, textOf, type Span } from '../text/span';
 import { code } from '../text/words';
-import { transformTask } from './examples';
+import { transformTask } from './support/examples';
 import { fixIn, type Fix, type Rule, type RuleContext } from './rule';
 
 const ITEMS = 1000;
@@ -21,7 +22,7 @@ function keeps the context of the place where it is written. So a constructor in
 each call, and 1,000 items take millions of steps. The context is the whole list in the values of a constructor when the
 input is an array, and in the values of a group-by. \`$map(orders, …)\` on an object is not affected.
 
-Whether the input is an array comes from the fixtures or a literal \`from\`. With neither, it is taken to be one if the
+Whether the input is an array comes from its type. If that is unknown, it is taken to be one if the
 expression iterates over \`$\`.
 
 | Fix | Safe | Offered when |
@@ -33,6 +34,7 @@ expression iterates over \`$\`.
 A constructor that reads its context, through a bare field name for example, gets no fix. Such a name is looked up in the
 whole list, which is seldom what was meant.`,
   example: transformTask('{ "items": $map($, function($r) { { "id": $r.eventId, "amount": $r.value } }) }'),
+  explains: ['collapsing-list'],
   *check(context) {
     for (const transform of context.flow.transforms) {
       const { scalar, scopes } = transform;
@@ -60,12 +62,16 @@ whole list, which is seldom what was meant.`,
   },
 };
 
-export function regroupingsIn({ tree, scopes, task }: Transform, context: RuleContext): readonly Regrouping[] {
+const remembered = new WeakMap<Tree, Regroupings>();
+
+export function regroupingsIn(transform: Transform, { types }: RuleContext): readonly Regrouping[] {
+  const { tree, scopes } = transform;
   if (tree.problems.length > 0) return [];
-  const { found, iteratesRoot } = findRegroupings(tree, scopes);
-  if (!found.some(({ isOfRoot }) => isOfRoot)) return found;
-  const inputs = context.inputsOf(task);
-  const isArray = inputs.length > 0 ? inputs.some(Array.isArray) : iteratesRoot;
+  const { found, iteratesRoot } = remembered.get(tree) ?? findRegroupings(tree, scopes);
+  remembered.set(tree, { found, iteratesRoot });
+  const input = types.transforms.get(transform)?.input;
+  const isArray =
+    input?.array !== undefined || (iteratesRoot && (!input || (input.unknown & witnesses(input.worlds)) !== NOWHERE));
   return found.filter(({ isOfRoot }) => isArray || !isOfRoot);
 }
 

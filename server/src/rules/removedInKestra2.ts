@@ -1,6 +1,6 @@
 import { replace } from '../text/span';
 import { code } from '../text/words';
-import { logTask } from './examples';
+import { logTask } from './support/examples';
 import { fixIn, type Rule } from './rule';
 
 export const removedInKestra2: Rule = {

@@ -1,6 +1,6 @@
-import type { Value } from '../data/value';
 import type { Flow } from '../flow/flow';
-import type { Task } from '../flow/task';
+import type { FlowTypes } from '../flow/types/flowTypes';
+import type { FilePlace } from '../payloads/locate';
 import type { ScalarText } from '../text/scalar';
 import { editScalar } from '../text/scalarEdits';
 import { replace, type Edit, type Span, type SyntaxProblem } from '../text/span';
@@ -19,6 +19,9 @@ export interface Fix {
   readonly edits: readonly Edit[];
 }
 
+/** Another place in the flow, or one in a fixture. */
+export type Related = { readonly message: string } & ({ readonly span: Span } | { readonly place: FilePlace });
+
 /** All offsets are the file's. */
 export interface Finding {
   readonly span: Span;
@@ -29,15 +32,14 @@ export interface Finding {
   readonly fixes?: readonly Fix[];
   /** The text that it is about, if that is more than `span`. Its fixes are offered anywhere in it. */
   readonly reach?: Span;
-  readonly related?: readonly { readonly span: Span; readonly message: string }[];
+  readonly related?: readonly Related[];
   /** Whether Kestra would refuse to save the flow for it. */
   readonly isRefused?: boolean;
 }
 
 export interface RuleContext {
   readonly flow: Flow;
-  /** What a transform is known to get, from the fixtures or the flow itself. */
-  inputsOf(task: Task): readonly Value[];
+  readonly types: FlowTypes;
 }
 
 export interface Rule {
@@ -47,6 +49,8 @@ export interface Rule {
   readonly explanation: string;
   /** Tasks that the rule reports, for its page. Tests check that it does, and apply the first fix. */
   readonly example: string;
+  /** The fixtures that the example needs. */
+  readonly payloads?: readonly unknown[];
   /** Rules whose findings in the same place only follow from this one's. */
   readonly explains?: readonly string[];
   check(context: RuleContext): Iterable<Finding>;

@@ -1,6 +1,6 @@
 import { absenceOf, outputReferencesOf, type Absence } from '../flow/outputReferences';
 import { code } from '../text/words';
-import { logTask, transformTask } from './examples';
+import { logTask, transformTask } from './support/examples';
 import type { Rule } from './rule';
 
 const REASONS: Record<Absence, string> = {

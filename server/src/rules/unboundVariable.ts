@@ -1,6 +1,6 @@
 import { BUILTINS } from '../jsonata/builtins';
 import { code, nearest } from '../text/words';
-import { transformTask } from './examples';
+import { transformTask } from './support/examples';
 import { misnamed, type Rule } from './rule';
 import { isCalled } from './unknownFunction';
 

@@ -2,7 +2,7 @@ import type { Transform } from '../flow/flow';
 import type { Node } from '../jsonata/ast';
 import { BUILTINS } from '../jsonata/builtins';
 import { code, nearest } from '../text/words';
-import { transformTask } from './examples';
+import { transformTask } from './support/examples';
 import { misnamed, type Finding, type Rule } from './rule';
 
 /** Names from other languages that are too far from JSONata's for a near match. */

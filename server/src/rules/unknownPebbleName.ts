@@ -1,6 +1,6 @@
 import { builtinOf, isInvoking, LIBRARY, type Invoking } from '../pebble/library';
 import { code, nearest } from '../text/words';
-import { logTask } from './examples';
+import { logTask } from './support/examples';
 import { severityOfFailureIn } from './pebbleSyntax';
 import { misnamed, type Rule } from './rule';
 

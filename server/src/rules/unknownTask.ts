@@ -2,7 +2,7 @@ import { outputReferencesOf } from '../flow/outputReferences';
 import { isCoreFlow } from '../flow/typeNames';
 import { replace, span } from '../text/span';
 import { code, nearest } from '../text/words';
-import { logTask, transformTask } from './examples';
+import { logTask, transformTask } from './support/examples';
 import { severityOfFailureIn } from './pebbleSyntax';
 import { fixIn, misnamed, type Rule } from './rule';
 

@@ -15,7 +15,16 @@ export const unquotedExpression: Rule = {
 list, \`*\` starts an alias, \`: \` ends a key, and \` #\` starts a comment. Often nothing fails: \`{ "id": order.id }\` becomes
 the constant \`{"id": "order.id"}\`. The fix puts JSONata in a block and a template in quotes.`,
   example: `- id: reshape\n  type: ${TRANSFORM_VALUE}\n  from: "{{ trigger.body }}"\n  expression: { "id": order.id }\n`,
-  explains: ['yaml-syntax', 'yaml-alias', 'jsonata-syntax', 'pebble-syntax', 'missing-property', 'unbound-variable'],
+  explains: [
+    'yaml-syntax',
+    'yaml-alias',
+    'jsonata-syntax',
+    'pebble-syntax',
+    'missing-property',
+    'unbound-variable',
+    'unknown-field',
+    'operand-type',
+  ],
   *check({ flow }) {
     const expressions = flow.tasks.filter(isTransform).flatMap((task) => entryOf(task.node, 'expression') ?? []);
     const found = expressions.flatMap((entry) => misreadJsonata(flow, entry) ?? []);

@@ -1,5 +1,5 @@
 import { code } from '../text/words';
-import { logTask } from './examples';
+import { logTask } from './support/examples';
 import type { Rule } from './rule';
 
 export const yamlAlias: Rule = {

@@ -1,4 +1,4 @@
-import { logTask } from './examples';
+import { logTask } from './support/examples';
 import type { Rule } from './rule';
 
 export const yamlSyntax: Rule = {

@@ -41,7 +41,8 @@ export function readText(path: string): string {
 
 /** The files of a workspace as the user sees them: unsaved edits count. */
 export class Files {
-  private readonly unsaved = new Map<string, string>();
+  private readonly unsaved = new Map<string, { text: string; stamp: string }>();
+  private edits = 0;
   private readonly cache = new LRUCache<string, { stamp: string; text: string }>({
     maxSize: MAX_CACHED_SIZE,
     sizeCalculation: ({ text }) => text.length + 1,
@@ -49,17 +50,22 @@ export class Files {
 
   setUnsaved(path: string, text: string | undefined): void {
     if (text === undefined) this.unsaved.delete(path);
-    else this.unsaved.set(path, text);
+    else this.unsaved.set(path, { text, stamp: `edit ${++this.edits}` });
   }
 
   exists(path: string): boolean {
-    return this.unsaved.has(path) || stampOf(path) !== undefined;
+    return this.stamp(path) !== undefined;
+  }
+
+  /** Changes when the file does. `undefined` if there is none. */
+  stamp(path: string): string | undefined {
+    return this.unsaved.get(path)?.stamp ?? stampOf(path);
   }
 
   /** Without a byte order mark. */
   read(path: string): string {
     const unsaved = this.unsaved.get(path);
-    if (unsaved !== undefined) return unsaved.replace(/^\uFEFF/, '');
+    if (unsaved !== undefined) return unsaved.text.replace(/^\uFEFF/, '');
     const stamp = stampOf(path) ?? '';
     const cached = this.cache.get(path);
     if (cached?.stamp === stamp) return cached.text;

@@ -1,3 +1,4 @@
+import { lazy } from '../shape/shape';
 import { basename, dirname, join, relative, resolve, sep } from 'node:path';
 import { globSync, isDynamicPattern } from 'tinyglobby';
 import type { Flow } from '../flow/flow';
@@ -24,6 +25,8 @@ export interface FixtureRef {
 }
 
 export interface FixtureSet {
+  /** The same for every listing of the same fixtures. */
+  readonly key: string;
   /** It need not exist. */
   readonly folder: string;
   readonly fixtures: readonly FixtureRef[];
@@ -36,7 +39,8 @@ const byName = new Intl.Collator('en', { numeric: true }).compare;
 
 /** Finds and reads the fixtures of flows. Nothing outside the workspace is read on a flow's say-so. */
 export class Fixtures {
-  private readonly listings = new Map<string, FixtureSet>();
+  private readonly listings = new Map<string, { set: FixtureSet; folders: readonly string[]; stamp: string }>();
+  private lastRecords: { path: string; text: string; records: FixtureText[] } | undefined;
 
   constructor(
     private readonly files: Files,
@@ -46,7 +50,12 @@ export class Fixtures {
 
   /** Makes the next listing of any folder that holds the path, or of all, read the disk again. */
   forget(path?: string): void {
-    for (const [key, { folder }] of this.listings) {
+    for (const [
+      key,
+      {
+        set: { folder },
+      },
+    ] of this.listings) {
       if (path === undefined || isUnder(folder, path) || isUnder(path, folder)) this.listings.delete(key);
     }
   }
@@ -54,27 +63,50 @@ export class Fixtures {
   of(flowPath: string, flow: Flow): FixtureSet {
     const pattern = flow.fixturesComment?.pattern;
     const key = `${flowPath}\0${pattern}`;
-    const listing = this.listings.get(key) ?? this.list(flowPath, pattern);
-    this.listings.set(key, listing);
-    return listing;
+    const known = this.listings.get(key)?.set;
+    if (known) return known;
+    const set = { key, ...this.list(flowPath, pattern) };
+    const folders = [...new Set([set.folder, ...set.fixtures.map(({ path }) => dirname(path))])];
+    this.listings.set(key, { set, folders, stamp: this.stampOf(folders) });
+    return set;
   }
 
-  /** Throws `FixtureError` if a file cannot be read. */
-  load(flowPath: string, { folder }: FixtureSet, fixture: FixtureRef | undefined): FixtureSource {
-    const path = join(folder, DEFAULTS_FILE);
-    const hasDefaults = this.files.exists(path) && this.confinement(flowPath)(path);
-    return {
-      defaults: hasDefaults ? this.read({ name: DEFAULTS_FILE, path }) : undefined,
-      own: fixture && this.read(fixture),
-    };
+  /** Reads fixtures with their folder's defaults. The reader throws `FixtureError` if a file cannot be read. */
+  reader(flowPath: string, set: FixtureSet): (fixture: FixtureRef | undefined) => FixtureSource {
+    const defaults = lazy(() => this.shared(flowPath, set, DEFAULTS_FILE));
+    return (fixture) => ({ defaults: defaults(), own: fixture && this.read(fixture) });
+  }
+
+  /** A file that all fixtures in a folder share, if it is there. */
+  shared(flowPath: string, { folder }: FixtureSet, name: string): FixtureText | undefined {
+    const path = join(folder, name);
+    return this.files.stamp(path) !== undefined && this.confinement(flowPath)(path)
+      ? this.read({ name, path })
+      : undefined;
+  }
+
+  /** Forgets the listings of folders in which a file was added, removed or replaced. This takes a few system calls. */
+  revalidate(): void {
+    for (const [key, { folders, stamp }] of this.listings)
+      if (this.stampOf(folders) !== stamp) this.listings.delete(key);
+  }
+
+  private stampOf(folders: readonly string[]): string {
+    return folders.map((folder) => this.files.stamp(folder)).join();
+  }
+
+  private recordsIn(path: string): FixtureText[] {
+    const text = this.files.read(path);
+    if (this.lastRecords?.text !== text || this.lastRecords.path !== path)
+      this.lastRecords = { path, text, records: recordsOf(path, text) };
+    return this.lastRecords.records;
   }
 
   private read({ path, record }: FixtureRef): FixtureText {
     const failure = (cause: string): FixtureError => new FixtureError({ path, line: 0, column: 0, cause });
     try {
-      const text = this.files.read(path);
-      if (!holdsRecords(path)) return { path, text, line: 0 };
-      const records = recordsOf(path, text);
+      if (!holdsRecords(path)) return { path, text: this.files.read(path), line: 0 };
+      const records = this.recordsIn(path);
       const found = records[(record ?? 1) - 1];
       if (!found) throw failure(`it has ${count(records.length, 'record')}, so there is no record ${record ?? 1}`);
       return found;
@@ -83,7 +115,7 @@ export class Fixtures {
     }
   }
 
-  private list(flowPath: string, pattern: string | undefined): FixtureSet {
+  private list(flowPath: string, pattern: string | undefined): Omit<FixtureSet, 'key'> {
     const { folder, glob, file } = locate(flowPath, pattern);
     const isInside = this.confinement(flowPath);
     if (!isInside(file ?? folder)) {
@@ -112,7 +144,7 @@ export class Fixtures {
   private withRecords(fixture: FixtureRef): FixtureRef[] {
     if (!holdsRecords(fixture.path)) return [fixture];
     try {
-      const records = recordsOf(fixture.path, this.files.read(fixture.path));
+      const records = this.recordsIn(fixture.path);
       return records.map(({ line }, index) => ({
         ...fixture,
         name: `${fixture.name}:${index + 1}`,

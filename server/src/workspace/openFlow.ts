@@ -1,3 +1,4 @@
+import { FlowTypes } from '../flow/types/flowTypes';
 import type { Diagnostic } from '../features/diagnostics';
 import type { FlowRun, RunResult } from '../features/flowRun';
 import { FlowFile, type Flow } from '../flow/flow';
@@ -10,6 +11,8 @@ import type { FlowSource, RunJob, Workspace } from './workspace';
 export interface Snapshot extends FlowSource {
   readonly version: number;
   readonly diagnostics: readonly Diagnostic[];
+  /** One for each flow. */
+  readonly types: readonly FlowTypes[];
   /** One for each flow. They get their results when `settled` resolves. */
   runs: readonly FlowRun[];
   isRunning: boolean;
@@ -74,6 +77,12 @@ export class OpenFlow {
     this.aborter.abort();
   }
 
+  refreshIfSamplesChanged(): void {
+    const { latest } = this;
+    const checking = latest && this.host.workspace.checking(latest);
+    if (latest?.types.some(({ flow, samples }) => checking?.samplesOf(flow) !== samples)) this.invalidate();
+  }
+
   /** Whether a change to this file or folder can change the fixtures. */
   dependsOn(path: string): boolean {
     return this.folders.some((folder) => isUnder(folder, path) || isUnder(path, folder));
@@ -122,11 +131,14 @@ export class OpenFlow {
       result: undefined,
     }));
     const source = { path: this.path, file };
+    const checking = workspace.checking(source);
+    const types = file.flows.map((flow) => FlowTypes.of(flow, checking.samplesOf(flow)));
     const isRunning = runs.some((run) => this.shouldRun(run));
     const snapshot: Snapshot = {
       ...source,
       version: this.version,
       diagnostics: workspace.diagnose(source),
+      types,
       runs,
       isRunning,
       settled: Promise.resolve(),

@@ -4,6 +4,7 @@ import { OpenFlow, type Snapshot } from './openFlow';
 import type { Workspace } from './workspace';
 
 const MAX_RECENT = 200;
+const POLL_AFTER_MS = 1000;
 
 export interface SessionEvents {
   onChange(uri: string, snapshot: Snapshot): void;
@@ -13,6 +14,7 @@ export interface SessionEvents {
 /** What an editor has open, and which fixtures the user last picked or looked at. */
 export class Session {
   autoRun = true;
+  private poll: NodeJS.Timeout | undefined;
   private readonly open = new Map<string, OpenFlow>();
   /** Latest first. A line picks the record of a JSON Lines file. */
   private recent: { path: string; line: number }[] = [];
@@ -20,7 +22,9 @@ export class Session {
   constructor(
     readonly workspace: Workspace,
     private readonly events: SessionEvents,
-  ) {}
+  ) {
+    workspace.samples.onReady = (folder) => this.refreshUsersOf(folder);
+  }
 
   get(uri: string): OpenFlow | undefined {
     return this.open.get(uri);
@@ -43,13 +47,25 @@ export class Session {
   closeFlow(uri: string): void {
     this.open.get(uri)?.close();
     this.open.delete(uri);
+    this.workspace.samples.keepOnly(new Set([...this.open.values()].map(({ path }) => path)));
   }
 
   /** A JSON file is edited, or closed if there is no text. */
   setFixtureText(path: string, text: string | undefined): void {
     this.workspace.files.setUnsaved(path, text);
+    this.workspace.samples.touch(path);
     if (holdsRecords(path)) this.workspace.fixtures.forget(path);
     this.refreshUsersOf(path);
+  }
+
+  /** For an editor that sends no news of the disk: looks at once for files that came or went, and soon for changed ones. */
+  pollDisk(): void {
+    this.workspace.fixtures.revalidate();
+    clearTimeout(this.poll);
+    this.poll = setTimeout(() => {
+      this.workspace.samples.touch();
+      for (const flow of this.open.values()) flow.refreshIfSamplesChanged();
+    }, POLL_AFTER_MS).unref();
   }
 
   changedOnDisk(path: string): void {

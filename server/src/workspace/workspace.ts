@@ -1,23 +1,23 @@
-import { diagnose, type Diagnostic, type FixtureLoader } from '../features/diagnostics';
+import { diagnose, type Diagnostic, type Checking, type Grades } from '../features/diagnostics';
 import type { RunResult } from '../features/flowRun';
 import type { Flow, FlowFile, VersionSetting } from '../flow/flow';
-import { FixtureError, readFixture, type Fixture } from '../payloads/fixture';
+import { FixtureError } from '../payloads/fixture';
+import { NO_SAMPLES, type Samples } from '../payloads/samples';
+import { SampleStore } from './sampleStore';
 import { touches } from '../text/span';
 import { Files } from './files';
 import { Fixtures, type FixtureRef } from './fixtures';
 import type { RunRequest } from './runMessages';
 import { Runner } from './runner';
 
-/** How many fixtures tell whether a transform's input is an array. */
-const SAMPLE_SIZE = 20;
-
 export interface Settings {
   readonly kestraVersion: VersionSetting;
   /** In seconds, for one run. */
   readonly timeLimit: number;
+  readonly rules: Grades;
 }
 
-export const DEFAULT_SETTINGS: Settings = { kestraVersion: 'auto', timeLimit: 10 };
+export const DEFAULT_SETTINGS: Settings = { kestraVersion: 'auto', timeLimit: 10, rules: {} };
 
 /** A YAML file, and where it is. A buffer that was never saved is nowhere, and has no fixtures. */
 export interface FlowSource {
@@ -39,47 +39,31 @@ export class Workspace {
   readonly files = new Files();
   readonly fixtures: Fixtures;
   readonly runner = new Runner();
-  private readonly samples = new WeakMap<FixtureRef, { texts: (string | undefined)[]; fixture: Fixture }>();
+  readonly samples: SampleStore;
 
   constructor(
     rootsOf: (flowPath: string) => readonly string[],
     public settings: Settings = DEFAULT_SETTINGS,
   ) {
     this.fixtures = new Fixtures(this.files, rootsOf);
+    this.samples = new SampleStore(this.files, this.fixtures);
   }
 
   diagnose(source: FlowSource): Diagnostic[] {
-    return diagnose(source.file, this.fixtureLoader(source));
+    return diagnose(source.file, this.checking(source));
   }
 
-  /** Fixtures that cannot be read are left out. To run one tells why. */
-  fixtureLoader({ path }: FlowSource): FixtureLoader {
-    return (flow) => {
-      if (path === undefined) return [];
-      const set = this.fixtures.of(path, flow);
-      return set.fixtures.slice(0, SAMPLE_SIZE).flatMap((ref) => {
-        try {
-          const source = this.fixtures.load(path, set, ref);
-          const texts = [source.own?.text, source.defaults?.text];
-          const known = this.samples.get(ref);
-          const fixture = known?.texts.every((text, index) => text === texts[index])
-            ? known.fixture
-            : readFixture(source);
-          this.samples.set(ref, { texts, fixture });
-          return [fixture];
-        } catch (error) {
-          if (error instanceof FixtureError) return [];
-          throw error;
-        }
-      });
-    };
+  checking({ path }: FlowSource): Checking {
+    const samplesOf = (flow: Flow): Samples =>
+      path === undefined ? NO_SAMPLES : this.samples.samplesOf(path, this.fixtures.of(path, flow));
+    return { samplesOf, grades: this.settings.rules };
   }
 
   async run({ path, file }: FlowSource, { flow, fixture, diagnostics, only, signal }: RunJob): Promise<RunResult> {
     const diagnostic = diagnostics.find(({ isRefused, span }) => isRefused && touches(flow.document.span, span));
     if (diagnostic) return { kind: 'refused', diagnostic };
     try {
-      const source = path === undefined ? {} : this.fixtures.load(path, this.fixtures.of(path, flow), fixture);
+      const source = path === undefined ? {} : this.fixtures.reader(path, this.fixtures.of(path, flow))(fixture);
       const request = {
         text: file.text,
         version: flow.versionSetting,

@@ -1,3 +1,5 @@
+import { ended } from '../types/flowState';
+import { noOutputs } from '../types/typedStep';
 import { StepFailure } from '../run/failure';
 import { CORE } from '../typeNames';
 import type { TaskType } from './taskType';
@@ -5,6 +7,14 @@ import type { TaskType } from './taskType';
 export const fail: TaskType = {
   type: `${CORE}execution.Fail`,
   required: [],
+  outputs: noOutputs,
+  paths(step) {
+    const condition = step.task.property('condition');
+    const [fails, goesOn] = condition ? step.split(condition) : [step.state, ended(step.state)];
+    step.typeProperty('errorMessage', fails);
+    step.reject(fails);
+    return goesOn;
+  },
   async run(step) {
     const condition = step.task.property('condition') && (await step.condition('condition'));
     if (condition?.holds === false) {

@@ -1,3 +1,4 @@
+import { listIn, numberIn, objectIn, stringIn, unknownIn } from '../../shape/make';
 import { tryReadJson } from '../../data/readJson';
 import { mapOf, type ValueMap } from '../../data/value';
 import { formEncode, javaClass, javaString } from '../../pebble/java';
@@ -15,6 +16,18 @@ export const httpRequest: TaskType = {
   type: `${CORE}http.Request`,
   required: ['uri'],
   rendersWhenMocked: true,
+  outputs(step) {
+    const { live } = step;
+    const text = stringIn(live, { encodes: step.given('body') });
+    const headers = objectIn(live, {}, listIn(live, stringIn(live)));
+    return objectIn(live, {
+      body: text,
+      code: numberIn(live),
+      headers,
+      uri: stringIn(live),
+      encryptedBody: unknownIn(live),
+    });
+  },
   async run(step) {
     const request = await requestOf(step);
     step.report.request = request;

@@ -1,3 +1,4 @@
+import { booleanIn, objectIn } from '../../shape/make';
 import { mapOf } from '../../data/value';
 import { StepFailure } from '../run/failure';
 import { CORE } from '../typeNames';
@@ -6,6 +7,11 @@ import type { TaskType } from './taskType';
 export const ifTask: TaskType = {
   type: `${CORE}flow.If`,
   required: ['condition', 'then'],
+  outputs: ({ live }) => objectIn(live, { evaluationResult: booleanIn(live) }),
+  paths(step) {
+    const [yes, no] = step.split(step.task.property('condition'));
+    return step.join([step.walk('then', yes), step.walk('else', no)]);
+  },
   async run(step) {
     const { holds, summary } = await step.condition('condition').catch((error: unknown) => {
       if (!(error instanceof StepFailure)) throw error;

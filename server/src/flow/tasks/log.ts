@@ -1,3 +1,4 @@
+import { noOutputs } from '../types/typedStep';
 import { kindOf } from '../../data/value';
 import { CORE } from '../typeNames';
 import { valueOf } from '../yaml';
@@ -6,6 +7,7 @@ import type { TaskType } from './taskType';
 export const log: TaskType = {
   type: `${CORE}log.Log`,
   required: ['message'],
+  outputs: noOutputs,
   async run(step) {
     const level = await step.text('level');
     const message = step.required('message');

@@ -1,3 +1,4 @@
+import { noOutputs } from '../types/typedStep';
 import { printJson } from '../../data/print';
 import { JsonError, readJson, tryReadJson } from '../../data/readJson';
 import { mapOf, valueAt, type Value } from '../../data/value';
@@ -11,6 +12,7 @@ export const slack: TaskType = {
   type: SLACK,
   required: ['url'],
   rendersWhenMocked: true,
+  outputs: noOutputs,
   async run(step) {
     const uri = await step.properties.text(step.required('url'));
     const payload = await payloadOf(step);

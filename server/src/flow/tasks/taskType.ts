@@ -1,3 +1,6 @@
+import type { Shape } from '../../shape/shape';
+import type { FlowState } from '../types/flowState';
+import type { TypedStep } from '../types/typedStep';
 import type { ListState, Step } from '../run/step';
 
 export interface TaskType {
@@ -5,6 +8,10 @@ export interface TaskType {
   readonly type: string;
   /** Kestra refuses to save a task without these. */
   readonly required: readonly string[];
+  /** The shape of `outputs.<id>`. Absent if that is not known. */
+  readonly outputs?: (step: TypedStep) => Shape;
+  /** For a task that branches or stops the flow: the state in which the tasks after it start. */
+  readonly paths?: (step: TypedStep) => FlowState;
   /** Whether it runs although the fixture mocks it, and takes its answer from the mock. */
   readonly rendersWhenMocked?: boolean;
   /**

@@ -1,3 +1,6 @@
+import { changed, withoutNullMembers } from '../../shape/combine';
+import { objectIn } from '../../shape/make';
+import { NOWHERE } from '../../shape/worlds';
 import { textMemo } from '../../text/memo';
 import { summarize } from '../../data/print';
 import { JsonError, readJson } from '../../data/readJson';
@@ -18,6 +21,10 @@ const inputs = textMemo<Value>(8_000_000);
 export const transformValue: TaskType = {
   type: TRANSFORM_VALUE,
   required: ['from', 'expression'],
+  outputs(step) {
+    const result = withoutNullMembers(step.transform(step.jsonOf('from')));
+    return objectIn(step.live, { value: changed(result, { absent: NOWHERE, null: result.null | result.absent }) });
+  },
   async run(step) {
     const { report } = step;
     const node = step.required('expression');

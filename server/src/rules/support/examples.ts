@@ -1,5 +1,5 @@
 /** Short ways to write the examples of rules. */
-import { CORE, TRANSFORM_VALUE } from '../flow/typeNames';
+import { CORE, TRANSFORM_VALUE } from '../../flow/typeNames';
 
 export function transformTask(expression: string, id = 'reshape'): string {
   const body = expression.replaceAll(/^/gm, '    ');

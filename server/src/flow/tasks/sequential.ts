@@ -1,0 +1,14 @@
+import { count } from '../../text/words';
+import { CORE } from '../typeNames';
+import type { TaskType } from './taskType';
+
+export const sequential: TaskType = {
+  type: `${CORE}flow.Sequential`,
+  required: [],
+  paths: (step) => step.walk('tasks', step.state),
+  run(step) {
+    const tasks = step.task.branches.get('tasks') ?? [];
+    step.report.summary = `${count(tasks.length, 'task')} in order`;
+    return step.runChildren(tasks);
+  },
+};

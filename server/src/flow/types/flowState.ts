@@ -1,0 +1,61 @@
+import { changed, fieldOf, union, withField, within } from '../../shape/combine';
+import { absentIn } from '../../shape/make';
+import { NEVER, type Shape } from '../../shape/shape';
+import { NOWHERE } from '../../shape/worlds';
+import { withVariable, type Scope } from '../../pebble/types/infer';
+
+/** Why a task may not have outputs: a condition that it runs under, as text, or that it may have failed. */
+export type Proviso = string;
+export const UNLESS_FAILED: Proviso = 'unless it failed';
+
+/** What is known at one place in a flow. */
+export interface FlowState extends Scope {
+  /** The conditions that the place is under. */
+  readonly guards: readonly Proviso[];
+  /** The tasks that can have run, and what each depends on. */
+  readonly ran: ReadonlyMap<string, readonly Proviso[]>;
+}
+
+/** A path that does not go on. */
+export function ended(state: FlowState): FlowState {
+  return { ...state, live: NOWHERE };
+}
+
+export function outputsIn({ variables }: Scope, id: string): Shape {
+  const outputs = variables.object && fieldOf(variables.object, 'outputs').object;
+  return outputs ? fieldOf(outputs, id) : NEVER;
+}
+
+export function withOutputs(state: FlowState, id: string, value: Shape, provisos: readonly Proviso[]): FlowState {
+  const all = state.variables.object?.field('outputs') ?? NEVER;
+  const outputs = changed(all, { object: all.object && withField(all.object, id, value) });
+  return { ...state, ...withVariable(state, 'outputs', outputs), ran: new Map(state.ran).set(id, provisos) };
+}
+
+/** The state after paths that set out from `before` have met again. */
+export function joined(before: FlowState, paths: readonly FlowState[]): FlowState {
+  const open = paths.filter(({ live }) => live);
+  const [only] = open;
+  if (!only) return ended(before);
+  const added = [...new Set(open.flatMap(({ ran }) => [...ran.keys()].filter((id) => !before.ran.has(id))))];
+  if (open.length === 1) {
+    // Where the other paths end the flow, this one's conditions hold for whatever comes after.
+    const ran = new Map(only.ran);
+    for (const id of added)
+      ran.set(
+        id,
+        ran.get(id)?.filter((proviso) => before.guards.includes(proviso) || !only.guards.includes(proviso)) ?? [],
+      );
+    return { ...only, guards: before.guards, ran };
+  }
+  const live = open.reduce((worlds, path) => worlds | path.live, NOWHERE);
+  return added.reduce(
+    (state, id) => {
+      const value = union(
+        ...open.map((path) => (path.ran.has(id) ? within(outputsIn(path, id), path.live) : absentIn(path.live))),
+      );
+      return withOutputs(state, id, value, open.find(({ ran }) => ran.has(id))?.ran.get(id) ?? []);
+    },
+    { ...before, live },
+  );
+}

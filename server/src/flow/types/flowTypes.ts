@@ -1,0 +1,171 @@
+import { inferTypes, type Typing } from '../../jsonata/types/infer';
+import type { Samples } from '../../payloads/samples';
+import { inferTemplate, type TemplateTyping } from '../../pebble/types/infer';
+import { union, within } from '../../shape/combine';
+import { absentIn, unknownIn } from '../../shape/make';
+import type { Shape } from '../../shape/shape';
+import { NOWHERE, UNSEEN, type Worlds } from '../../shape/worlds';
+import type { Flow, TemplateSite, Transform } from '../flow';
+import { tasksIn, type Branches, type Task } from '../task';
+import { taskTypeOf } from '../tasks';
+import { isCoreFlow, shortTypeName } from '../typeNames';
+import { child, itemsOf, wordOf } from '../yaml';
+import { ended, joined, outputsIn, UNLESS_FAILED, withOutputs, type FlowState } from './flowState';
+import { TypedStep } from './typedStep';
+import { variablesOf } from './variables';
+
+export interface TypedSite extends TemplateTyping {
+  readonly site: TemplateSite;
+  readonly state: FlowState;
+}
+
+const HANDLERS = ['errors', 'finally', 'afterExecution'];
+const remembered = new WeakMap<Flow, FlowTypes>();
+
+/** The types in a flow: the shapes of its fixtures, pushed through each task in turn. */
+export class FlowTypes {
+  readonly templates = new Map<TemplateSite, TypedSite>();
+  readonly transforms = new Map<Transform, Typing>();
+  /** The payloads that can reach a Fail or fail an Assert. */
+  mayBeRejected: Worlds = NOWHERE;
+  /** Those that surely do, or whose scenario says that the run fails. What they lack is no fault of the flow. */
+  readonly rejected: Worlds;
+  private readonly sitesByOwner = new Map<Task | undefined, TemplateSite[]>();
+
+  static of(flow: Flow, samples: Samples): FlowTypes {
+    const known = remembered.get(flow);
+    const types = known?.samples === samples ? known : new FlowTypes(flow, samples);
+    remembered.set(flow, types);
+    return types;
+  }
+
+  private constructor(
+    readonly flow: Flow,
+    readonly samples: Samples,
+  ) {
+    for (const site of flow.templates)
+      if (!this.sitesByOwner.get(site.owner)?.push(site)) this.sitesByOwner.set(site.owner, [site]);
+    const initial: FlowState = {
+      variables: variablesOf(flow, samples),
+      live: samples.live,
+      guards: [],
+      ran: new Map(),
+    };
+    const start = this.afterTriggers(initial);
+    const end = this.walk(flow.branches.get('tasks') ?? [], start);
+    this.rejected = (this.mayBeRejected & ~end.live & ~UNSEEN) | samples.meantToFail;
+    this.walkHandlers(flow.branches, start, end);
+    for (const site of this.sitesByOwner.get(undefined) ?? []) {
+      // Variables and defaults are rendered at places that cannot be told, so tasks' outputs are not known there.
+      this.typeTemplate(site, site.property === 'outputs' && end.live ? end : initial);
+    }
+  }
+
+  typeTemplate(site: TemplateSite, state: FlowState): TypedSite {
+    const typed = this.templates.get(site) ?? { ...inferTemplate(site.template, state), site, state };
+    this.templates.set(site, typed);
+    return typed;
+  }
+
+  typeTransform(task: Task, input: Shape, { live }: FlowState): Shape {
+    const transform = this.flow.transforms.find((one) => one.task === task);
+    if (!transform) return unknownIn(live);
+    const typing = inferTypes(transform.tree, input, task.id);
+    this.transforms.set(transform, typing);
+    // Where the expression always fails, later steps are still checked.
+    return union(typing.result, unknownIn(live & ~typing.result.worlds & UNSEEN));
+  }
+
+  walk(tasks: readonly Task[], state: FlowState): FlowState {
+    return tasks.reduce((before, task) => {
+      // A task that is never reached is typed all the same, for completion and hovers.
+      const after = this.step(task, before.live ? before : { ...before, live: UNSEEN });
+      return task.isOn('disabled') || !before.live ? before : after;
+    }, state);
+  }
+
+  private step(task: Task, before: FlowState): FlowState {
+    const type = taskTypeOf(task);
+    const step = new TypedStep(task, before, this);
+    const guard = task.property('runIf');
+    const [runs, skips] = guard ? step.split(guard) : [before, ended(before)];
+    const start = runs.live ? runs : { ...runs, live: UNSEEN };
+    step.state = start;
+    const isRepeated = task.lineage
+      .slice(0, -1)
+      .some((parent) => isCoreFlow(parent.type, 'ForEach', 'EachSequential', 'EachParallel'));
+    const outputs = type?.outputs?.(step);
+    // In the loops of 1.3, outputs are kept by item.
+    step.state = withOutputs(start, task.id, (!isRepeated && outputs) || unknownIn(start.live), start.guards);
+    const end = type?.paths ? type.paths(step) : this.walkUnknown(task, step.state);
+    for (const site of this.sitesByOwner.get(task) ?? [])
+      this.typeTemplate(site, task.branches.size > 0 && !type && end.live ? end : start);
+    this.walkHandlers(task.branches, step.state, end);
+    const finished = task.isOn('allowFailure')
+      ? this.mayHaveFailed(start, end, [task, ...tasksIn(task.branches)])
+      : end;
+    return guard ? joined(before, [runs.live ? finished : ended(finished), skips]) : finished;
+  }
+
+  /** The children of a task whose order is not modelled. Each sees those before it, and none narrows anything. */
+  private walkUnknown(task: Task, state: FlowState): FlowState {
+    const children = [...task.branches].flatMap(([key, tasks]) => (HANDLERS.includes(key) ? [] : tasks));
+    const isGuarded = shortTypeName(task.type) === 'AllowFailure';
+    const end = children.reduce((before, one) => {
+      const after = this.walk([one], before);
+      return { ...(after.live ? after : before), live: state.live };
+    }, state);
+    return isGuarded ? this.mayHaveFailed(state, end, children) : end;
+  }
+
+  private mayHaveFailed(start: FlowState, end: FlowState, tasks: readonly Task[]): FlowState {
+    return tasks.reduce((state, { id }) => {
+      const outputs = end.ran.has(id) ? outputsIn(end, id) : unknownIn(start.live);
+      const value = union(
+        within(outputs, start.live),
+        unknownIn(start.live & ~outputs.worlds),
+        absentIn(start.live & UNSEEN),
+      );
+      return withOutputs(state, id, value, [...(end.ran.get(id) ?? []), UNLESS_FAILED]);
+    }, start);
+  }
+
+  /** A handler can start after any of the tasks has failed. */
+  private walkHandlers(branches: Branches, start: FlowState, end: FlowState): void {
+    const handlers = HANDLERS.flatMap((key) => branches.get(key) ?? []);
+    if (handlers.length === 0) return;
+    const tasks = tasksIn(new Map([...branches].filter(([key]) => !HANDLERS.includes(key))));
+    const everyOutput = tasks.reduce(
+      (state, task) => withOutputs(state, task.id, this.outputsOf(task, end, start.live), []),
+      start,
+    );
+    const state = this.mayHaveFailed(start, everyOutput, tasks);
+    for (const handler of handlers) this.step(handler, state);
+  }
+
+  /** For all payloads that reach a task, also those that are rejected later. */
+  private outputsOf(task: Task, end: FlowState, live: Worlds): Shape {
+    return end.ran.has(task.id)
+      ? (end.variables.object?.field('outputs')?.object?.field(task.id) ?? unknownIn(live))
+      : unknownIn(live);
+  }
+
+  /** The payloads that the one trigger's conditions let through. */
+  private afterTriggers(initial: FlowState): FlowState {
+    let state = initial;
+    for (const trigger of this.flow.triggers) {
+      const step = new TypedStep(trigger, initial, this);
+      const conditions = itemsOf(trigger.property('conditions')).filter((one) =>
+        /\.Expression(?:Condition)?$/.test(wordOf(child(one, 'type')) ?? ''),
+      );
+      const tests = [trigger.property('when'), ...conditions.map((one) => child(one, 'expression'))].filter(
+        (test) => test !== undefined,
+      );
+      const passed = tests.reduce((sofar, test) => step.split(test, sofar)[0], initial);
+      for (const site of this.sitesByOwner.get(trigger) ?? [])
+        this.typeTemplate(site, site.property === 'inputs' && passed.live ? passed : initial);
+      if (this.flow.triggers.length === 1 && passed.live) state = { ...passed, guards: [] };
+    }
+    return state;
+  }
+}

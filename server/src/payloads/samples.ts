@@ -1,0 +1,141 @@
+import { tryReadJson } from '../data/readJson';
+import { mapOf, type Value } from '../data/value';
+import { fieldOf, union, without } from '../shape/combine';
+import { shapeOfObserved } from '../shape/fromObserved';
+import { variantsOf } from '../shape/fromSchema';
+import { Observed } from '../shape/observed';
+import { NEVER, type Shape } from '../shape/shape';
+import { UNSEEN, worldOf, worldsOf, type Worlds } from '../shape/worlds';
+import { eventTypeOf } from './eventType';
+import type { Fixture, FixtureText } from './fixture';
+
+export const SCHEMA_FILE = '_schema.json';
+
+/** A fixture, or one alternative of the schema. */
+export interface Source {
+  readonly name: string;
+  readonly event?: string;
+  readonly subfolder?: string;
+  /** Whether its scenario says that the run fails. */
+  readonly isMeantToFail?: boolean;
+  readonly isSchema?: boolean;
+  /** Reads it again, to point at a place in it. */
+  readonly text?: () => FixtureText | undefined;
+}
+
+/** All that the fixtures of a flow show. It does not change. */
+export class Samples {
+  readonly live: Worlds;
+  readonly events: ReadonlyMap<string, Worlds>;
+  readonly subfolders: ReadonlyMap<string, Worlds>;
+  readonly meantToFail: Worlds;
+  readonly declared: Worlds;
+  /** The plain payloads. */
+  readonly payload: Shape;
+
+  constructor(
+    readonly sources: readonly (Source | undefined)[],
+    private readonly root: Shape,
+    schema: Shape,
+  ) {
+    const where = (holds: (source: Source) => unknown): Worlds =>
+      worldsOf(sources.flatMap((source, index) => (source && holds(source) ? [index] : [])));
+    const grouped = (label: 'event' | 'subfolder'): Map<string, Worlds> => {
+      const groups = new Map<string, number[]>();
+      sources.forEach((source, index) => {
+        const name = source?.[label];
+        if (name !== undefined && !groups.get(name)?.push(index)) groups.set(name, [index]);
+      });
+      return new Map([...groups].map(([name, indexes]) => [name, worldsOf(indexes)]));
+    };
+    this.live = where(() => true) | UNSEEN;
+    this.events = grouped('event');
+    this.subfolders = grouped('subfolder');
+    this.meantToFail = where(({ isMeantToFail }) => isMeantToFail);
+    this.declared = where(({ isSchema }) => isSchema);
+    this.payload = union(this.given('payload'), schema);
+  }
+
+  /** What scenarios give at a path: `trigger.…`, `inputs.…`, `outputs.<task>.…`, or `bodies.<task>` for a parsed body. */
+  given(...path: string[]): Shape {
+    return path.reduce(
+      (value, key) => (value.object?.field(key) ? without(fieldOf(value.object, key), 'absent') : NEVER),
+      this.root,
+    );
+  }
+}
+
+export const NO_SAMPLES = new Samples([], NEVER, NEVER);
+
+/** Keeps the shape of a set of fixtures up to date. To change one fixture touches no other. */
+export class SampleCollector {
+  private readonly observed = new Observed();
+  private readonly sources: (Source | undefined)[] = [];
+  private readonly indexes = new Map<string, number>();
+  private readonly vacant: number[] = [];
+  private schema: Value | undefined;
+  private current: Samples | undefined;
+
+  /** The same object until something changes. */
+  get samples(): Samples {
+    if (this.current) return this.current;
+    const variants = this.schema === undefined ? [] : variantsOf(this.schema);
+    const declared = variants.map(({ shapeIn }, index) => shapeIn(worldOf(this.sources.length + index) | UNSEEN));
+    const sources = [
+      ...this.sources,
+      ...variants.map(({ name }) => ({
+        name: SCHEMA_FILE,
+        event: variants.length > 1 ? name : undefined,
+        isSchema: true,
+      })),
+    ];
+    const root = this.indexes.size > 0 ? shapeOfObserved(this.observed) : NEVER;
+    return (this.current = new Samples(sources, root, union(...declared)));
+  }
+
+  /** `name` is the path in the folder of fixtures. */
+  set(name: string, fixture: Fixture, text?: Source['text']): void {
+    this.delete(name);
+    const index = this.vacant.pop() ?? this.sources.length;
+    const { scenario, payload } = fixture;
+    const subfolder = name.includes('/') ? name.slice(0, name.lastIndexOf('/')) : undefined;
+    this.sources[index] = {
+      name,
+      subfolder,
+      event: eventTypeOf(fixture, subfolder),
+      isMeantToFail: scenario.expectedState === 'FAILED',
+      text,
+    };
+    this.indexes.set(name, index);
+    const mocks = [...scenario.tasks];
+    const bodies = mocks.map(([id, { outputs }]) => {
+      const body = outputs.get('body');
+      return [id, typeof body === 'string' ? tryReadJson(body) : body] as const;
+    });
+    const outputs = new Map(mocks.map(([id, mock]) => [id, mock.outputs]));
+    this.observed.add(
+      mapOf({
+        payload: payload?.value,
+        trigger: scenario.trigger,
+        inputs: scenario.inputs,
+        outputs,
+        bodies: mapOf(Object.fromEntries(bodies)),
+      }),
+      index,
+    );
+  }
+
+  delete(name: string): void {
+    const index = this.indexes.get(name);
+    this.current = undefined;
+    if (index === undefined) return;
+    this.observed.remove(index);
+    this.sources[index] = undefined;
+    this.indexes.delete(name);
+    this.vacant.push(index);
+  }
+
+  setSchema(schema: Value | undefined): void {
+    [this.schema, this.current] = [schema, undefined];
+  }
+}

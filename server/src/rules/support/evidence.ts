@@ -1,0 +1,150 @@
+/** When a type is reason enough to speak, and how to show where it comes from. */
+import type { FlowTypes } from '../../flow/types/flowTypes';
+import { locate } from '../../payloads/locate';
+import { SCHEMA_FILE } from '../../payloads/samples';
+import { describeKinds } from '../../shape/describe';
+import type { Counted, Observed } from '../../shape/observed';
+import { KINDS, kindsOf, worldsOfKinds, worldsOfOthers, type Kind, type Shape } from '../../shape/shape';
+import { NOWHERE, seen, sourcesOf, witnesses, type Worlds } from '../../shape/worlds';
+import type { Related, Severity } from '../rule';
+
+const MAX_RELATED = 3;
+const COUNTED: Record<Kind, readonly Counted[]> = {
+  absent: ['null'],
+  null: ['null'],
+  boolean: ['true', 'false'],
+  number: ['number'],
+  string: ['string'],
+  array: ['none', 'one', 'many'],
+  object: ['object'],
+  function: [],
+};
+
+/** A value is of a kind that it must not be. */
+export interface Fault {
+  readonly kinds: readonly Kind[];
+  readonly worlds: Worlds;
+  /** Such as "a string in 3 of 410 line items". */
+  readonly phrase: string;
+  readonly related: readonly Related[];
+  /** An error if it is so whatever the payload. */
+  readonly severity: Severity;
+}
+
+/**
+ * Types are wider than the truth, so that a value can be of a kind is not enough. A payload counts against it only if
+ * it has no other kind there, or if the kind was seen at that very place, or if the schema allows it.
+ */
+export function faultIn(
+  value: Shape | undefined,
+  kinds: readonly Kind[],
+  types: FlowTypes,
+  ignoring: Worlds = NOWHERE,
+): Fault | undefined {
+  const possible = value ? worldsOfKinds(value, kinds) : NOWHERE;
+  if (!value || !possible) return undefined;
+  const judged = witnesses(value.worlds) & ~ignoring;
+  const others = worldsOfOthers(value, kinds);
+  const shown = (value.origins ?? []).reduce(
+    (worlds, origin) => worlds | shownAt(origin, kinds),
+    types.samples.declared,
+  );
+  const worlds = possible & judged & (~others | shown);
+  if (!worlds) return undefined;
+  const found = kindsOf(value, worlds).filter((kind) => kinds.includes(kind));
+  const isConstant = !others && !value.origins && !(worlds & types.samples.declared) && !found.includes('absent');
+  return {
+    kinds: found,
+    worlds,
+    phrase: describeKinds(found) + (isConstant ? '' : howOften(value, found, worlds, judged, types)),
+    related: isConstant ? [] : relatedTo(value, found, worlds, types),
+    severity: isConstant ? 'error' : 'warning',
+  };
+}
+
+export function allBut(...kinds: Kind[]): Kind[] {
+  return KINDS.filter((kind) => !kinds.includes(kind));
+}
+
+/** Whether a value is of these kinds in all payloads that there are to judge by. */
+export function isAlways(value: Shape | undefined, ...kinds: Kind[]): value is Shape {
+  return value !== undefined && value.worlds !== NOWHERE && !(worldsOfOthers(value, kinds) & witnesses(value.worlds));
+}
+
+/** Such as " in 2 of 6 fixtures". */
+export function inPayloads(worlds: Worlds, judged: Worlds, { samples }: FlowTypes): string {
+  const fixtures = (among: Worlds): number[] => sourcesOf(among & ~samples.declared);
+  const [some, all] = [fixtures(worlds), fixtures(judged)];
+  if (some.length === 0) return seen(worlds) ? ` where ${SCHEMA_FILE} allows it` : '';
+  if (all.length === 1) return ` in ${samples.sources[some[0] ?? 0]?.name}`;
+  const event =
+    samples.events.size > 1
+      ? [...samples.events].find(([, where]) => (where & seen(judged)) === seen(judged))?.[0]
+      : undefined;
+  const noun = event === undefined ? 'fixtures' : `${event} payloads`;
+  return some.length === all.length
+    ? ` in all ${number(all.length)} ${noun}`
+    : ` in ${number(some.length)} of ${number(all.length)} ${noun}`;
+}
+
+/** Links to the places in a few fixtures. */
+export function relatedTo(
+  { origins }: Shape,
+  kinds: readonly Kind[] | undefined,
+  worlds: Worlds,
+  { samples }: FlowTypes,
+  message?: string,
+): Related[] {
+  return sourcesOf(worlds)
+    .slice(0, MAX_RELATED)
+    .flatMap((index) => {
+      const source = samples.sources[index];
+      const origin = origins?.find(({ all }) => all.bySource().has(index)) ?? origins?.[0];
+      const place = source && locate(source, origin, kinds);
+      const what =
+        origin && kinds
+          ? `Here it is ${describeKinds(kinds).replace('absent', 'missing or null')}.`
+          : 'It is so with this fixture.';
+      return place ? [{ place, message: message ?? what }] : [];
+    });
+}
+
+function shownAt(origin: Observed, kinds: readonly Kind[]): Worlds {
+  const counted = kinds
+    .flatMap((kind) => COUNTED[kind])
+    .reduce((worlds, what) => worlds | origin.worldsOf(what), NOWHERE);
+  return kinds.includes('absent') ? counted | origin.lacking : counted;
+}
+
+function howOften(
+  { origins = [] }: Shape,
+  kinds: readonly Kind[],
+  worlds: Worlds,
+  judged: Worlds,
+  types: FlowTypes,
+): string {
+  const list = origins[0]?.list;
+  const sum = (count: (origin: Observed) => number): number =>
+    origins.reduce((total, origin) => total + count(origin), 0);
+  const holders = (origin: Observed, among: Worlds): number =>
+    (origin.key === undefined ? origin.all : (origin.parent?.tallies.object ?? origin.all)).count(among);
+  const some = list
+    ? sum((origin) =>
+        [...new Set(kinds.flatMap((kind) => COUNTED[kind]))].reduce(
+          (total, what) => total + (origin.tallies[what]?.count(worlds) ?? 0),
+          kinds.includes('absent') ? holders(origin, worlds) - origin.all.count(worlds) : 0,
+        ),
+      )
+    : 0;
+  if (!list || some === 0) return inPayloads(worlds, judged, types);
+  const all = sum((origin) => holders(origin, judged));
+  const noun =
+    list.key !== undefined && /s$/.test(list.key) && list.parent?.parent
+      ? list.key.replace(/[_-]+|(?<=[a-z])(?=[A-Z])/g, ' ').toLowerCase()
+      : 'items';
+  return some === all && all > 1 ? ` in all ${number(all)} ${noun}` : ` in ${number(some)} of ${number(all)} ${noun}`;
+}
+
+function number(amount: number): string {
+  return amount.toLocaleString('en-US');
+}

@@ -1,0 +1,130 @@
+import { join } from 'node:path';
+import { tryReadJson } from '../data/readJson';
+import { DEFAULTS_FILE, FixtureError, readFixture } from '../payloads/fixture';
+import { NO_SAMPLES, SampleCollector, SCHEMA_FILE, type Samples } from '../payloads/samples';
+import { isUnder, type Files } from './files';
+import type { FixtureRef, Fixtures, FixtureSet } from './fixtures';
+
+/** How long the editor waits for fixtures to be read, and how long each further slice of reading takes. */
+const [FIRST_SLICE_MS, SLICE_MS] = [60, 12];
+
+interface Entry {
+  readonly flowPath: string;
+  readonly collector: SampleCollector;
+  /** The state of the file that each fixture was read from. */
+  readonly stamps: Map<string, string>;
+  set: FixtureSet | undefined;
+  /** Fixtures whose files may have changed. */
+  pending: FixtureRef[];
+  sharedStamp: string;
+  /** The last complete result, which stands while newer changes are read. */
+  complete: Samples;
+  isScheduled: boolean;
+}
+
+/** The shapes of each flow's fixtures. They are updated when a fixture changes, and are left alone when the flow does. */
+export class SampleStore {
+  private readonly entries = new Map<string, Entry>();
+
+  constructor(
+    private readonly files: Files,
+    private readonly fixtures: Fixtures,
+  ) {}
+
+  /** If set, reading that takes long goes on in the background, and this is told of the folder when it has ended. */
+  onReady: ((folder: string) => void) | undefined;
+
+  samplesOf(flowPath: string, set: FixtureSet): Samples {
+    if (set.isOutside) return NO_SAMPLES;
+    const entry = this.entries.get(set.key) ?? {
+      flowPath,
+      collector: new SampleCollector(),
+      stamps: new Map(),
+      set: undefined,
+      pending: [],
+      sharedStamp: '',
+      complete: NO_SAMPLES,
+      isScheduled: false,
+    };
+    this.entries.set(set.key, entry);
+    if (entry.set !== set) this.adopt(entry, set);
+    this.read(entry, set, this.onReady ? (entry.isScheduled ? 0 : FIRST_SLICE_MS) : Infinity);
+    return entry.complete;
+  }
+
+  /** A file or folder has changed, or may have. Only what has is read again. */
+  touch(path?: string): void {
+    for (const entry of this.entries.values()) {
+      const { set } = entry;
+      if (!set || (path !== undefined && !isUnder(set.folder, path))) continue;
+      const isShared =
+        path === undefined || [DEFAULTS_FILE, SCHEMA_FILE].some((name) => path === join(set.folder, name));
+      if (isShared) entry.set = undefined;
+      else entry.pending.push(...set.fixtures.filter((fixture) => fixture.path === path));
+    }
+  }
+
+  /** Frees what no open flow needs. */
+  keepOnly(flowPaths: ReadonlySet<string | undefined>): void {
+    for (const [key, { flowPath }] of this.entries) if (!flowPaths.has(flowPath)) this.entries.delete(key);
+  }
+
+  private adopt(entry: Entry, set: FixtureSet): void {
+    const { collector, stamps, flowPath } = entry;
+    const names = new Set(set.fixtures.map(({ name }) => name));
+    for (const name of [...stamps.keys()].filter((known) => !names.has(known))) {
+      collector.delete(name);
+      stamps.delete(name);
+    }
+    const sharedStamp = [DEFAULTS_FILE, SCHEMA_FILE].map((name) => this.files.stamp(join(set.folder, name))).join();
+    if (sharedStamp !== entry.sharedStamp) {
+      for (const name of stamps.keys()) stamps.set(name, '');
+      const schema = this.tolerantly(() => this.fixtures.shared(flowPath, set, SCHEMA_FILE));
+      collector.setSchema(schema && tryReadJson(schema.text));
+    }
+    Object.assign(entry, { set, sharedStamp, pending: set.fixtures.toReversed() });
+  }
+
+  private read(entry: Entry, set: FixtureSet, budget: number): void {
+    const { collector, stamps, pending, flowPath } = entry;
+    const deadline = performance.now() + budget;
+    const reader = pending.length > 0 ? this.fixtures.reader(flowPath, set) : undefined;
+    while (reader && performance.now() < deadline) {
+      const fixture = pending.pop();
+      if (!fixture) break;
+      const stamp = this.files.stamp(fixture.path) ?? '';
+      if (stamp !== '' && stamp === stamps.get(fixture.name)) continue;
+      stamps.set(fixture.name, stamp);
+      // While a fixture is typed in it is mostly broken, so what it last showed stands.
+      const read = this.tolerantly(() => readFixture(reader(fixture)));
+      if (read)
+        collector.set(fixture.name, read, () =>
+          this.tolerantly(() => this.fixtures.reader(flowPath, set)(fixture).own),
+        );
+    }
+    if (pending.length === 0) entry.complete = collector.samples;
+    else if (!entry.isScheduled) this.schedule(entry);
+  }
+
+  private schedule(entry: Entry): void {
+    entry.isScheduled = true;
+    setImmediate(() => {
+      const { set, complete } = entry;
+      if (set && this.entries.get(set.key) === entry) this.read(entry, set, SLICE_MS);
+      entry.isScheduled = false;
+      if (!set || this.entries.get(set.key) !== entry) return;
+      if (entry.pending.length > 0) this.schedule(entry);
+      else if (entry.complete !== complete) this.onReady?.(set.folder);
+    });
+  }
+
+  /** A file that cannot be read is left out here. To run it tells what is wrong with it. */
+  private tolerantly<T>(read: () => T): T | undefined {
+    try {
+      return read();
+    } catch (error) {
+      if (error instanceof FixtureError) return undefined;
+      throw error;
+    }
+  }
+}
