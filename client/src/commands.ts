@@ -27,6 +27,7 @@ export function registerCommands(server: Server, stepDocuments: StepDocuments): 
   const handlers: Record<CommandName, (target: Target) => Promise<unknown>> = {
     run: (target) => server.execute('run', target),
     clear: (target) => server.execute('clear', target),
+    format: (target) => server.execute('format', target),
     openStep: (target) => stepDocuments.show(target),
     openFixture: async (target) => show(await server.execute('openFixture', target), { save: false }),
     writeMock: async (target) => show(await server.execute('writeMock', target), { save: true }),

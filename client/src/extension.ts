@@ -29,6 +29,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<Api> {
   const initializationOptions: InitializationOptions = {
     drawsRunThrough: true,
     hasYamlChecker: vscode.extensions.getExtension('redhat.vscode-yaml') !== undefined,
+    hasKestraExtension: vscode.extensions.getExtension('kestra-io.kestra') !== undefined,
   };
   const languageClient = (client = new LanguageClient(
     'jsonataFlows',

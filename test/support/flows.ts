@@ -5,6 +5,7 @@ import { diagnose } from '../../server/src/features/diagnostics';
 import { reportValue } from '../../server/src/features/stepParts';
 import { printJson } from '../../server/src/data/print';
 import { FlowFile } from '../../server/src/flow/flow';
+import { FlowTypes } from '../../server/src/flow/types/flowTypes';
 import { runFlow } from '../../server/src/flow/run/execution';
 import { readFixture } from '../../server/src/payloads/fixture';
 import { applyEdits, textOf } from '../../server/src/text/span';
@@ -92,4 +93,11 @@ export async function run(text, fixture = {}, { version, only } = {}) {
       ]),
     ),
   };
+}
+
+/** The types of a flow whose text has a `‸` for the cursor. */
+export function atCursor(marked, options) {
+  const text = marked.replace('‸', '');
+  const [flow] = new FlowFile(text).flows;
+  return { text, offset: marked.indexOf('‸'), types: FlowTypes.of(flow, checking(options).samplesOf(flow)) };
 }

@@ -43,8 +43,9 @@ export class Scopes {
     return [];
   }
 
-  namesVisibleFrom(reference: Variable): string[] {
-    return [...this.visibleFrom(reference)].flat().map(({ name }) => name);
+  /** The innermost first. */
+  bindingsVisibleFrom(reference: Variable): Variable[] {
+    return [...this.visibleFrom(reference)].flat();
   }
 
   /** Whether nothing can give a reference a value. */

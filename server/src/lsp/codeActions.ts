@@ -1,6 +1,7 @@
 import { CodeActionKind, type CodeAction, type CodeActionParams, type TextEdit } from 'vscode-languageserver/node';
 import type { Checking } from '../features/diagnostics';
 import { fixAll } from '../features/fixAll';
+import { formatTransform } from '../features/formatting';
 import { refactoringsAt } from '../features/refactorings';
 import type { Fix } from '../rules/rule';
 import { touches } from '../text/span';
@@ -9,7 +10,9 @@ import { editBetween, toDiagnostic, toSpan, toTextEdit } from './convert';
 
 const FIX_ALL = `${CodeActionKind.SourceFixAll}.jsonataFlows`;
 
-export const CODE_ACTION_KINDS = [CodeActionKind.QuickFix, CodeActionKind.RefactorRewrite, FIX_ALL];
+const FORMAT = `${CodeActionKind.Source}.formatJsonata`;
+
+export const CODE_ACTION_KINDS = [CodeActionKind.QuickFix, CodeActionKind.RefactorRewrite, FIX_ALL, FORMAT];
 
 export function codeActions(
   { file, diagnostics }: Snapshot,
@@ -57,6 +60,11 @@ export function codeActions(
     actions.push(
       action(FIX_ALL, 'Apply all safe JSONata Flows fixes', [editBetween(lines, fixAll(file, checking).file.text)]),
     );
+  }
+  if (only && isWanted(FORMAT)) {
+    const results = file.flows.flatMap(({ transforms }) => transforms.map(formatTransform));
+    const edits = results.flatMap((result) => (typeof result === 'string' ? [] : result));
+    if (edits.length > 0) actions.push(fromFix(FORMAT, { title: 'Format all JSONata expressions', edits, safe: true }));
   }
   return actions;
 }

@@ -1,7 +1,8 @@
 import { join } from 'node:path';
-import { LSPErrorCodes, ResponseError, type Connection } from 'vscode-languageserver/node';
+import type { Connection } from 'vscode-languageserver/node';
 import { JsonError, readJson } from '../data/readJson';
 import { reportOf, stepOf, type FlowRun } from '../features/flowRun';
+import { formatTransform, transformAt } from '../features/formatting';
 import { skeletonOf, withMock } from '../features/newFixture';
 import { statusOf } from '../features/runThrough';
 import { indented, stepPart } from '../features/stepParts';
@@ -12,7 +13,7 @@ import { Lines } from '../text/lines';
 import type { FixtureSet } from '../workspace/fixtures';
 import type { OpenFlow } from '../workspace/openFlow';
 import type { Session } from '../workspace/session';
-import { editBetween, uriOf } from './convert';
+import { editBetween, refuse, toTextEdit, uriOf } from './convert';
 import type { CommandName, CommandResults, FileLocation, StepText, Target } from './protocol';
 
 interface Invocation {
@@ -35,6 +36,17 @@ export const COMMANDS: {
 
   clear: async ({ document }) => {
     await rerun(document, false);
+    return null;
+  },
+
+  format: async ({ target: { uri }, document, flow, offset, connection }) => {
+    const [only, another] = flow.transforms;
+    const transform = transformAt(flow, offset) ?? (another ? undefined : only);
+    const edits = formatTransform(transform ?? refuse('Put the cursor in a JSONata task first.'));
+    if (typeof edits === 'string') refuse(edits);
+    const { file, version } = document.snapshot;
+    const change = { textDocument: { uri, version }, edits: edits.map((edit) => toTextEdit(file.lines, edit)) };
+    if (edits.length > 0) await connection.workspace.applyEdit({ documentChanges: [change] });
     return null;
   },
 
@@ -118,10 +130,6 @@ export function execute(
   if (!target || !flow)
     refuse('This file is not a Kestra flow: it needs `id`, `namespace`, and `tasks` or `triggers`.');
   return COMMANDS[name]({ target, document, flow, offset, session, connection });
-}
-
-function refuse(message: string): never {
-  throw new ResponseError(LSPErrorCodes.RequestFailed, message);
 }
 
 async function rerun(document: OpenFlow, wantsRuns: boolean): Promise<void> {

@@ -1,6 +1,8 @@
 import { RUN_FAILURE } from '../features/runThrough';
 import {
   DiagnosticSeverity,
+  LSPErrorCodes,
+  ResponseError,
   type Diagnostic as LspDiagnostic,
   type Range,
   type TextEdit,
@@ -78,4 +80,9 @@ export function toDiagnostic(
       message: other.message,
     })),
   };
+}
+
+/** Ends a request with a message for the user. */
+export function refuse(message: string): never {
+  throw new ResponseError(LSPErrorCodes.RequestFailed, message);
 }

@@ -15,6 +15,8 @@ export interface InitializationOptions {
   readonly drawsRunThrough?: boolean;
   /** Another extension reports YAML syntax errors. */
   readonly hasYamlChecker?: boolean;
+  /** Kestra's extension completes Pebble's names, up to `outputs.<task>.<property>`. */
+  readonly hasKestraExtension?: boolean;
 }
 
 /** Server to client, whenever a flow or its fixture changes, and again when the run has ended. */
@@ -75,6 +77,7 @@ export interface StepText {
 export interface CommandResults {
   run: null;
   clear: null;
+  format: null;
   pickFixture: { readonly fixtures: readonly string[]; readonly current?: string };
   openFixture: FileLocation;
   newFixture: FileLocation;

@@ -14,7 +14,8 @@ import {
   type InitializeResult,
 } from 'vscode-languageserver/node';
 import manifest from '../../../package.json' with { type: 'json' };
-import { runHover } from '../features/hover';
+import { runHover, type PartLink } from '../features/hover';
+import { typeHover } from '../features/typeHover';
 import { isFixtureFile } from '../payloads/fixture';
 import { isUnder } from '../workspace/files';
 import { Session } from '../workspace/session';
@@ -22,6 +23,7 @@ import { DEFAULT_SETTINGS, Workspace } from '../workspace/workspace';
 import { CODE_ACTION_KINDS, codeActions } from './codeActions';
 import { COMMANDS, execute } from './commands';
 import { pathOf, toRange } from './convert';
+import { answerEditingRequests, EDITING_CAPABILITIES } from './editing';
 import {
   commandId,
   FOCUS,
@@ -61,6 +63,7 @@ function serve(connection: Connection, params: InitializeParams): InitializeResu
   const isWatching = abilities?.didChangeWatchedFiles?.dynamicRegistration === true;
   syncDocuments(connection, session, publisher, isWatching);
   answerRequests(connection, session, options);
+  answerEditingRequests(connection, session, options);
   const configure = async (pushed?: unknown): Promise<void> => {
     applySettings(session, abilities?.configuration ? await connection.workspace.getConfiguration(SECTION) : pushed);
   };
@@ -88,6 +91,7 @@ function serve(connection: Connection, params: InitializeParams): InitializeResu
     serverInfo: { name: manifest.name, version: manifest.version },
     capabilities: {
       textDocumentSync: { openClose: true, change: TextDocumentSyncKind.Incremental },
+      ...EDITING_CAPABILITIES,
       hoverProvider: true,
       codeLensProvider: {},
       codeActionProvider: { codeActionKinds: CODE_ACTION_KINDS },
@@ -146,7 +150,7 @@ function answerRequests(connection: Connection, session: Session, options: Initi
   connection.onCodeLens(async ({ textDocument: { uri } }) => {
     const document = session.get(uri);
     // Lenses that come and go with each quick run would make the text jump. A slow run does not hold them up.
-    await Promise.race([document?.snapshot.settled, new Promise((resolve) => setTimeout(resolve, 300).unref())]);
+    await Promise.race([document?.snapshot.settled, patience()]);
     return document && codeLenses(uri, document.snapshot);
   });
   connection.languages.inlayHint.on(async ({ textDocument, range }) => {
@@ -157,28 +161,33 @@ function answerRequests(connection: Connection, session: Session, options: Initi
     );
   });
   connection.onHover(async ({ textDocument: { uri }, position }) => {
-    const snapshot = await session.get(uri)?.settledSnapshot();
-    if (!snapshot) return null;
-    const { file, runs } = snapshot;
+    const document = session.get(uri);
+    // The type does not wait for a slow run.
+    await Promise.race([document?.settledSnapshot(), patience()]);
+    if (!document) return null;
+    const { file, runs, types } = document.snapshot;
     const offset = file.lines.offsetAt(position);
     const flow = runs.findIndex((run) => run.flow === file.flowAt(offset));
-    const hover =
-      runs[flow] &&
-      runHover(file, runs[flow], offset, (task, part) =>
-        options.drawsRunThrough ? commandLink({ uri, flow, task, part }) : undefined,
-      );
-    return (
-      hover && {
-        range: toRange(file.lines, hover.span),
-        contents: { kind: MarkupKind.Markdown, value: hover.markdown },
-      }
-    );
+    const linkTo: PartLink = (task, part) =>
+      options.drawsRunThrough ? commandLink({ uri, flow, task, part }) : undefined;
+    const hovers = [
+      types[flow] && typeHover(types[flow], offset),
+      runs[flow] && runHover(file, runs[flow], offset, linkTo),
+    ].filter((hover) => hover !== undefined);
+    const value = hovers.map(({ markdown }) => markdown).join('\n\n---\n\n');
+    const last = hovers.at(-1);
+    return last && { range: toRange(file.lines, last.span), contents: { kind: MarkupKind.Markdown, value } };
   });
   connection.onExecuteCommand(({ command, arguments: [target] = [] }) => {
     const name = COMMAND_NAMES.find((candidate) => commandId(candidate) === command);
     if (!name) throw new ResponseError(ErrorCodes.InvalidParams, `There is no command ${command}.`);
     return execute(name, target as Target | undefined, session, connection);
   });
+}
+
+/** How long an answer waits for a run. */
+function patience(): Promise<void> {
+  return new Promise((resolve) => setTimeout(resolve, 300).unref());
 }
 
 function commandLink(target: Target): string {

@@ -1,8 +1,10 @@
 import type { FlowTypes } from '../flow/types/flowTypes';
 import type { Read } from '../flow/types/reads';
+import { ancestorsOf } from '../jsonata/ast';
 import { pathOf } from '../pebble/ast';
 import { within } from '../shape/combine';
 import { NOWHERE, type Worlds } from '../shape/worlds';
+import { covers } from '../text/span';
 import type { Rule } from './rule';
 import { faultIn } from './support/evidence';
 import { logTask } from './support/examples';
@@ -31,7 +33,7 @@ null members from a webhook's body and from a transform's result. Fixtures that 
         types,
         probablyRejected(read, types),
       );
-      if (!fault) continue;
+      if (!fault || readsUnknownField(read, types)) continue;
       yield {
         span: scalar.toFile(read.span),
         message: `${quote(scalar, expression)} is ${fault.phrase.replace('absent', 'missing or null')}, and Pebble then fails.`,
@@ -55,4 +57,15 @@ function probablyRejected({ field }: Read, types: FlowTypes): Worlds {
       (other) => other.isGuarded && other.field.origins?.some((origin) => field.origins?.includes(origin)),
     );
   return types.samples.meantToFail | (isTested && (field.origins || types.samples.declared) ? undecided : NOWHERE);
+}
+
+/** Whether the key's value is built from a field that no fixture has. That has a diagnostic of its own. */
+function readsUnknownField({ field }: Read, types: FlowTypes): boolean {
+  return soundReads(types).some(({ place, holder: { object }, key, isGuarded }) => {
+    if (place.language !== 'jsonata' || !object || object.rest || object.field(key) || isGuarded) return false;
+    const pairs = ancestorsOf(place.node).flatMap((node) => ('pairs' in node ? node.pairs : []));
+    return pairs.some(
+      (pair) => covers(pair.value, place.node) && field.builders?.some((builder) => builder.key === pair.key),
+    );
+  });
 }

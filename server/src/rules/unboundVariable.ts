@@ -32,8 +32,10 @@ feeds is silently left out. A binding holds from its \`:=\` to the end of the en
         } else {
           const isArgument = variable.parent?.kind === 'call';
           const meant =
-            nearest(variable.name, scopes.namesVisibleFrom(variable)) ??
-            (isArgument && variable.name.length > 4 ? nearest(variable.name, BUILTINS.keys()) : undefined);
+            nearest(
+              variable.name,
+              scopes.bindingsVisibleFrom(variable).map(({ name }) => name),
+            ) ?? (isArgument && variable.name.length > 4 ? nearest(variable.name, BUILTINS.keys()) : undefined);
           yield misnamed(scalar, variable, `${name} is never bound, so it is nothing.`, meant && `$${meant}`);
         }
       }

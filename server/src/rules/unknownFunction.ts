@@ -56,7 +56,8 @@ export function isCalled(node: Node): boolean {
 function findingFor(callee: Node, { scalar, tree, scopes }: Transform): Finding | undefined {
   if (callee.kind === 'variable' && scopes.isUnbound(callee)) {
     const meant =
-      SYNONYMS.get(callee.name) ?? nearest(callee.name, [...scopes.namesVisibleFrom(callee), ...BUILTINS.keys()]);
+      SYNONYMS.get(callee.name) ??
+      nearest(callee.name, [...scopes.bindingsVisibleFrom(callee).map(({ name }) => name), ...BUILTINS.keys()]);
     return misnamed(scalar, callee, `There is no function ${code(`$${callee.name}`)}.`, meant && `$${meant}`);
   }
   // A field can hold a function only if the expression has put one there.

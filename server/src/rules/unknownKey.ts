@@ -1,6 +1,6 @@
 import { pathOf, type Expression } from '../pebble/ast';
 import { CONTEXT_VARIABLES } from '../pebble/library';
-import { replace, span } from '../text/span';
+import { insert, replace, span } from '../text/span';
 import { code, nearest } from '../text/words';
 import { severityOfFailureIn } from './pebbleSyntax';
 import { fixIn, misnamed, type Finding, type Rule } from './rule';
@@ -48,6 +48,20 @@ function checkRead(read: Read, types: FlowTypes): Finding | undefined {
           severity,
           fixes: scalar.value[read.span.start - 1] === '.' ? [fix] : [],
         };
+  }
+  const isInResult =
+    path?.length === 3 &&
+    path[0] === 'outputs' &&
+    !holder.object?.field(key) &&
+    holder.object?.field('value')?.object?.field(key);
+  if (isInResult && place.language === 'pebble' && 'object' in place.expression) {
+    const fix = fixIn(scalar, 'Add `.value`', [insert(place.expression.object.end, '.value')]);
+    return {
+      span: scalar.toFile(read.span),
+      message: `${code(key)} is in the task's result, which is under \`value\`.`,
+      severity,
+      fixes: [fix],
+    };
   }
   const isDeclaration = path?.length === 2 && (path[0] === 'inputs' || path[0] === 'vars');
   if (isDeclaration && read.isGuarded) return undefined;

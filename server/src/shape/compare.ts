@@ -127,6 +127,7 @@ export function refined(value: Shape, path: readonly string[], refine: (held: Sh
   // A field that no fixture has is tested for, so payloads yet to come have it. What it holds is not known.
   if (needsIt && !after.worlds) after = shape({ unknown: object.worlds & UNSEEN });
   if (after === before) return others;
+  after = changed(after, { builders: before.builders });
   return changed(others, {
     object: { ...withField(object, key, within(after, object.worlds)), worlds: object.worlds & after.worlds },
   });

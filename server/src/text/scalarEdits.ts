@@ -28,6 +28,20 @@ export function editScalar(scalar: ScalarText, edits: readonly Edit[]): Edit[] {
   return [replace(scalar.outer, doubleQuoted(value) + tail)];
 }
 
+/** The same, but a value that comes to have several lines is written as a literal block where one can stand. */
+export function editAsBlock(scalar: ScalarText, edits: readonly Edit[]): Edit[] {
+  const { file, outer, style, place } = scalar;
+  const value = applyEdits(scalar.value, edits);
+  const block = asBlock(scalar, value);
+  const rest = file.slice(outer.end, lineEnd(file, outer.end));
+  const isPossible =
+    style !== 'block' && !place.inBrackets && value.trimEnd().includes('\n') && value.search(NEEDS_ESCAPE) < 0;
+  if (!isPossible || readBack(block, place) !== value) return editScalar(scalar, edits);
+  // A comment after the value moves to the block's first line.
+  const text = block.replace(/^\S+/, (header) => header + rest.trimEnd()).slice(0, -lineBreakOf(file).length);
+  return [replace(span(outer.start, outer.end + rest.length), text)];
+}
+
 /** One line of text as a quoted scalar, in the quotes that need fewer escapes. */
 export function quoted(text: string): string {
   return /["\\]/.test(text) ? singleQuoted(text) : doubleQuoted(text);
@@ -41,14 +55,16 @@ function doubleQuoted(text: string): string {
   return JSON.stringify(text).replace(NEEDS_ESCAPE, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`);
 }
 
-function encode(scalar: ScalarText, text: string): string {
+/** Text as it is written inside a scalar. */
+export function encode(scalar: ScalarText, text: string): string {
   if (scalar.style === 'double') return doubleQuoted(text).slice(1, -1);
   if (scalar.style === 'single') return singleQuoted(text).slice(1, -1);
   return text.includes('\n') ? text.replaceAll('\n', lineBreakOf(scalar.file) + blockIndentation(scalar)) : text;
 }
 
 function blockIndentation(scalar: ScalarText): string {
-  return /^ +(?=\S)/m.exec(textOf(scalar.file, scalar.body))?.[0] ?? ' '.repeat(scalar.place.indent + 2);
+  const firstLine = scalar.style === 'block' ? /^ +(?=\S)/m : /(?<=\n) +(?=\S)/;
+  return firstLine.exec(textOf(scalar.file, scalar.body))?.[0] ?? ' '.repeat(scalar.place.indent + 2);
 }
 
 function asBlock(scalar: ScalarText, value: string): string {
@@ -60,7 +76,8 @@ function asBlock(scalar: ScalarText, value: string): string {
   return [(value.endsWith('\n') ? '|' : '|-') + headerComment(scalar), ...lines, ''].join(lineBreakOf(scalar.file));
 }
 
-function headerComment({ file, outer }: ScalarText): string {
+function headerComment({ file, outer, style }: ScalarText): string {
+  if (style !== 'block') return '';
   return /\s+#.*/.exec(file.slice(outer.start, lineEnd(file, outer.start)))?.[0] ?? '';
 }
 

@@ -101,9 +101,11 @@ export class FlowTypes {
     for (const site of this.sitesByOwner.get(task) ?? [])
       this.typeTemplate(site, task.branches.size > 0 && !type && end.live ? end : start);
     this.walkHandlers(task.branches, step.state, end);
-    const finished = task.isOn('allowFailure')
-      ? this.mayHaveFailed(start, end, [task, ...tasksIn(task.branches)])
-      : end;
+    // Some plugins, such as those for scripts, keep their outputs when they fail.
+    const finished =
+      task.isOn('allowFailure') && (type || task.branches.size > 0)
+        ? this.mayHaveFailed(start, end, [task, ...tasksIn(task.branches)])
+        : end;
     return guard ? joined(before, [runs.live ? finished : ended(finished), skips]) : finished;
   }
 

@@ -115,6 +115,7 @@ function inputsOf(
   const { live } = samples;
   const idOf = (declaration: YamlNode): string => wordOf(child(declaration, 'id')) ?? '';
   const names = new Set(declarations.map((declaration) => idOf(declaration).split('.')[depth] ?? ''));
+  names.delete('');
   return new Map(
     [...names].map((name) => {
       const group = declarations.filter((declaration) => idOf(declaration).split('.')[depth] === name);

@@ -43,7 +43,11 @@ export function inferChain(node: Node, outer: Place, inference: Inference): Shap
   const bindsVariables = chain.steps.some(({ attached }) => attached.some(({ kind }) => kind !== 'filter'));
   const place = bindsVariables ? inNewFrame(outer) : outer;
   // With `@`, `#` or `%`, the engine keeps one stream of tuples in place of nested results.
-  const isStream = bindsVariables || (inference.usesParent && subtree(node).some(({ kind }) => kind === 'parent'));
+  const firstOwn = chain.steps.find(({ base, attached }) => base.kind !== 'parent' || attached.length > 0)?.base;
+  // A `%` that starts the path refers to a step outside it.
+  const looksBack = (part: Node): boolean =>
+    part.kind === 'parent' && firstOwn !== undefined && part.start >= firstOwn.start;
+  const isStream = bindsVariables || (inference.usesParent && subtree(node).some(looksBack));
   const value = chain.isPath
     ? inferPath(chain, place, isStream, inference)
     : inferAttached(only, chain.isKept, place, inference);

@@ -116,7 +116,8 @@ function shownAt(origin: Observed, kinds: readonly Kind[]): Worlds {
   return kinds.includes('absent') ? counted | origin.lacking : counted;
 }
 
-function howOften(
+/** Such as " in 3 of 410 line items". */
+export function howOften(
   { origins = [] }: Shape,
   kinds: readonly Kind[],
   worlds: Worlds,
