@@ -20,21 +20,25 @@ function report(work, time, { goal, against } = {}) {
   );
 }
 
+const changeNumber = (text, round) => text.replace(/\b(?:100|2)\)/, `${round + 3})`);
+
 /** Each edit changes a number inside the first expression, and waits for all that follows from it. */
-async function timeEdits(start, path, rounds, edit = (text, round) => text.replace(/\b(?:100|2)\)/, `${round + 3})`)) {
+async function timeEdits(start, path, rounds, prepare) {
   const client = await start(folder);
   const [uri, text] = [pathToFileURL(path).href, readFileSync(path, 'utf8')];
+  await prepare?.(client, uri, text);
+  if (prepare) await client.next('jsonataFlows/runThrough', ({ isRunning }) => !isRunning);
   const diagnostics = [];
   const results = await median(
     rounds,
     async (round) => {
       const ran = start === startOurs && client.next('jsonataFlows/runThrough', ({ isRunning }) => !isRunning);
       const began = performance.now();
-      client.setText(uri, edit(text, round));
+      client.setText(uri, changeNumber(text, round));
       await client.next(DIAGNOSTICS);
       diagnostics.push(performance.now() - began);
       const status = ran && (await ran).flows[0].status.text;
-      if (ran && status !== 'SUCCESS') throw new Error(`${path}: ${status}`);
+      if (ran && !prepare && status !== 'SUCCESS') throw new Error(`${path}: ${status}`);
       return performance.now() - began;
     },
     Math.min(5, rounds - 2),
@@ -66,7 +70,7 @@ async function languageServer() {
   });
   for (const [name, path, goals] of [
     ['the example', orders, [20, 50]],
-    ['2,000 lines', long, []],
+    ['2,000 lines', long, [60]],
   ]) {
     const [ours, theirs] = [await timeEdits(startOurs, path, 21), await timeEdits(startPeer, path, 9)];
     const [checked, ran] = goals.map((limit) => ({ ms: limit }));
@@ -78,6 +82,63 @@ async function languageServer() {
     'Edit to inline results, 1,000 line items',
     (await timeEdits(startOurs, write('wide.yaml', example('orders.yaml')), 9)).results,
   );
+}
+
+/** Requests at the end of the first `marker`, once the flow is typed from its fixtures. */
+async function timeRequests(start, path, marker, methods) {
+  const client = await start(folder);
+  const [uri, text] = [pathToFileURL(path).href, readFileSync(path, 'utf8')];
+  const before = text.slice(0, text.indexOf(marker) + marker.length).split('\n');
+  const params = { textDocument: { uri }, position: { line: before.length - 1, character: before.at(-1).length } };
+  const times = [];
+  for (const method of methods) {
+    const sample = async (round) => {
+      client.setText(uri, changeNumber(text, round));
+      await Promise.all([
+        client.next(DIAGNOSTICS),
+        start === startOurs && client.next('jsonataFlows/runThrough', ({ isRunning }) => !isRunning),
+      ]);
+      return timed(async () => {
+        const answer = JSON.stringify(await client.connection.sendRequest(`textDocument/${method}`, params));
+        if (start === startOurs && !answer.includes('number')) throw new Error(`${path}: ${method} gave ${answer}`);
+      });
+    };
+    if (start === startOurs) await untilTyped(client, uri, text);
+    times.push(await median(9, sample, 3));
+  }
+  await client.stop();
+  return times;
+}
+
+/** Many fixtures are read in the background. A typo is reported once they all are. */
+async function untilTyped(client, uri, text) {
+  client.setText(uri, text.replace('unit_price', 'unit_prize'));
+  await client.next(DIAGNOSTICS, ({ diagnostics }) => diagnostics.some(({ code }) => code === 'unknown-field'));
+}
+
+async function types() {
+  for (const count of [5, 5000]) {
+    for (let number = 0; number < count; number++) write(`of${count}/${number}.json`, order(number, 1 + (number % 5)));
+    for (const [lines, goal] of [
+      [100, 20],
+      [2000, 60],
+    ]) {
+      const path = write(`typed-${count}-${lines}.yaml`, `# fixtures: of${count}\n${longFlow(lines)}`);
+      const size = `${lines.toLocaleString('en-US')} lines, ${count.toLocaleString('en-US')} fixtures`;
+      report(`Edit to typed diagnostics, ${size}`, (await timeEdits(startOurs, path, 21, untilTyped)).diagnostics, {
+        goal: { ms: goal },
+      });
+      const [completion, hover] = await timeRequests(startOurs, path, 'unit_p', ['completion', 'hover']);
+      const theirs = count === 5 && (await timeRequests(startPeer, path, 'unit_p', ['completion']))[0];
+      report(`Completion, ${size}`, completion, {
+        goal: { ms: 10 },
+        against: theirs && { name: 'yaml-language-server', time: theirs },
+      });
+      report(`Hover, ${size}`, hover, { goal: { ms: 10 } });
+    }
+  }
+  const check = () => timeProcess([CLI, 'check', join(folder, 'typed-5000-100.yaml')]);
+  report('`check`, 100 lines, 5,000 fixtures', await median(3, check));
 }
 
 async function projectionFix() {
@@ -127,7 +188,7 @@ async function commandLine() {
 console.log(`Node ${process.versions.node}, ${cpus().length} × ${cpus()[0].model}\n`);
 console.log('| Work | Time | Against (its time over ours) | Goal |\n| --- | --- | --- | --- |');
 try {
-  const parts = { languageServer, projectionFix, commandLine };
+  const parts = { languageServer, types, projectionFix, commandLine };
   for (const [name, part] of Object.entries(parts))
     if (process.argv.length === 2 || process.argv.includes(name)) await part();
 } finally {

@@ -382,3 +382,43 @@ test.each([
     expect.objectContaining({ problem: expect.objectContaining({ line, cause: expect.stringContaining(cause) }) }),
   );
 });
+
+test.each([
+  ['$match("ab", /b/).index ?? -1', 1],
+  ['$match("ab", /c/) ?? "none"', 'none'],
+  ['$replace("ab", /a/, "") ?: "empty"', 'b'],
+  ['$contains("ab", /c/) ?: "no"', 'no'],
+])('a pattern works before a fallback: %s', async (expression, value) => {
+  expect((await transformed(expression, {})).outputs).toEqual({ value });
+});
+
+describe('other core tasks', () => {
+  const choose = (defaults) =>
+    flowOf(
+      task('by', 'flow.Switch', 'value: "{{ trigger.body.n }}"', 'cases:', '  1:') +
+        nested(nested(logTask('one', 'one'))) +
+        (defaults ? `  defaults:\n${nested(logTask('other', 'other'))}` : ''),
+    );
+
+  test('Switch takes the case, else the defaults, else fails', async () => {
+    expect((await run(choose(true), { payload: { n: 1 } })).trail).toEqual(['by SUCCESS', 'one SUCCESS']);
+    expect((await run(choose(true), { payload: { n: 2 } })).trail).toEqual(['by SUCCESS', 'other SUCCESS']);
+    expect((await run(choose(false), { payload: { n: 2 } })).trail).toEqual(['by FAILED']);
+  });
+
+  test('Assert counts a condition that cannot be rendered as failed', async () => {
+    const flow = flowOf(
+      task('check', 'execution.Assert', 'conditions: ["{{ trigger.body.n > 0 }}", "{{ trigger.body.ok }}"]'),
+    );
+    expect((await run(flow, { payload: { n: 1, ok: true } })).state).toBe('SUCCESS');
+    expect((await run(flow, { payload: { n: 0 } })).step.check.error).toContain('2 assertions failed');
+  });
+
+  test('Return and OutputValues hand on text, from inside Sequential', async () => {
+    const inner =
+      task('text', 'debug.Return', 'format: "{{ trigger.body.n }}"') +
+      task('both', 'output.OutputValues', 'values: { n: "{{ outputs.text.value }}", m: 2 }');
+    const { step } = await run(flowOf(task('all', 'flow.Sequential', 'tasks:') + nested(inner)), { payload: { n: 1 } });
+    expect(step.both.outputs).toEqual({ values: { n: '1', m: 2 } });
+  });
+});

@@ -1,5 +1,6 @@
 import type { FlowTypes } from '../flow/types/flowTypes';
 import type { Read } from '../flow/types/reads';
+import type { Node } from '../jsonata/ast';
 import { BUILTINS } from '../jsonata/builtins';
 import { parseEmbedded } from '../jsonata/embedded';
 import { inferTypes } from '../jsonata/types/infer';
@@ -9,6 +10,7 @@ import { describeBuiltin } from '../pebble/library/about';
 import { parseTemplate } from '../pebble/parse';
 import { inferTemplate } from '../pebble/types/infer';
 import { respelled } from '../rules/support/keys';
+import type { TypedTransform } from '../rules/support/typed';
 import { fieldOf } from '../shape/combine';
 import { printType } from '../shape/describe';
 import type { Shape } from '../shape/shape';
@@ -40,7 +42,7 @@ export function completionsAt(types: FlowTypes, offset: number, besideKestra = f
   const found = cursorAt(types, offset);
   if (!found) return [];
   const { scalar } = found;
-  const cursor = withTyped(found, found.at, STAND_IN, types.flow.version, offset);
+  const cursor = withStandIn(found, offset, types.flow.version);
   const offers = cursor.language === 'jsonata' ? inJsonata(cursor, types) : inPebble(cursor, types, besideKestra);
   return offers.map((offer) => {
     const start = offset - encode(scalar, cursor.scalar.value.slice(offer.edit.start, cursor.at)).length;
@@ -53,14 +55,12 @@ export function completionsAt(types: FlowTypes, offset: number, besideKestra = f
   });
 }
 
-/** The scalar with some text typed into it, parsed and typed apart from the rest of the flow. */
-function withTyped(cursor: Cursor, where: number, text: string, version: KestraVersion, offset?: number): Cursor {
-  const isAfterLostSpace =
-    offset !== undefined &&
-    /\s/.test(cursor.scalar.file.charAt(offset - 1)) &&
-    /\S/.test(cursor.scalar.value.charAt(where - 1));
+/** The scalar with the stand-in typed into it, parsed and typed apart from the rest of the flow. */
+function withStandIn(cursor: Cursor, offset: number, version: KestraVersion): Cursor {
+  const { file, value: before } = cursor.scalar;
+  const isAfterLostSpace = /\s/.test(file.charAt(offset - 1)) && /\S/.test(before.charAt(cursor.at - 1));
   const gap = isAfterLostSpace ? ' ' : '';
-  const value = applyEdits(cursor.scalar.value, [insert(where, gap + text)]);
+  const value = applyEdits(before, [insert(cursor.at, gap + STAND_IN)]);
   // Only its text and style are read. Its map to the file does not hold for the new text.
   const scalar = Object.create(cursor.scalar, { value: { value } }) as Cursor['scalar'];
   const at = cursor.at + gap.length;
@@ -82,18 +82,21 @@ function withTyped(cursor: Cursor, where: number, text: string, version: KestraV
 
 function inJsonata(cursor: Cursor & { language: 'jsonata' }, types: FlowTypes): Offer[] {
   const read = readAt(cursor);
-  if (!read) return variables(cursor, cursor.at);
+  const node = cursor.transform.tree.nodes.find((one) => one.kind === 'variable' && holds(one, cursor.at));
+  if (!read)
+    return node && cursor.transform.scopes.references.some((one) => one === node)
+      ? variables(node, cursor.transform)
+      : [];
   // Where a name can start an expression, so can a variable.
-  const isFirst = !/[`"']$|(?<!\.)\.\s*$/.test(
-    cursor.scalar.value.slice(Math.max(0, read.span.start - 40), read.span.start),
-  );
-  const asVariable = isFirst ? withTyped(cursor, read.span.start, '$', types.flow.version) : undefined;
-  return [...fields(read, types), ...(asVariable?.language === 'jsonata' ? variables(asVariable, cursor.at) : [])];
+  const before = cursor.scalar.value.slice(Math.max(0, read.span.start - 40), read.span.start);
+  const isFirst = !/[`"']$|(?<!\.)\.\s*$/.test(before);
+  return [
+    ...fields(read, types),
+    ...(isFirst && read.place.language === 'jsonata' ? variables(read.place.node, cursor.transform) : []),
+  ];
 }
 
-function variables({ transform: { tree, scopes, typing } }: Cursor & { language: 'jsonata' }, at: number): Offer[] {
-  const node = tree.nodes.find((one) => one.kind === 'variable' && holds(one, at));
-  if (node?.kind !== 'variable' || !scopes.references.includes(node)) return [];
+function variables(node: Node, { scopes, typing }: TypedTransform): Offer[] {
   const bound = new Map(
     scopes
       .bindingsVisibleFrom(node)

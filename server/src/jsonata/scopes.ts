@@ -16,7 +16,10 @@ const resolved = new WeakMap<Tree, Scopes>();
 
 /** Which binding each variable refers to. */
 export class Scopes {
-  private readonly frames = new Map<Variable, Frame>();
+  /** Of each variable that is read, and of each name, where one could be. */
+  private readonly frames = new Map<Node, Frame>();
+  /** Every variable that is read, `$` and `$$` aside. */
+  readonly references: Variable[] = [];
 
   static of(tree: Tree): Scopes {
     const scopes = resolved.get(tree) ?? new Scopes(tree);
@@ -26,11 +29,6 @@ export class Scopes {
 
   private constructor(tree: Tree) {
     this.visit(tree.root, newFrame(undefined, false));
-  }
-
-  /** Every variable that is read, `$` and `$$` aside. */
-  get references(): Variable[] {
-    return [...this.frames.keys()];
   }
 
   /** The bindings that a reference may see, from the innermost frame that has any. */
@@ -44,7 +42,7 @@ export class Scopes {
   }
 
   /** The innermost first. */
-  bindingsVisibleFrom(reference: Variable): Variable[] {
+  bindingsVisibleFrom(reference: Node): Variable[] {
     return [...this.visibleFrom(reference)].flat();
   }
 
@@ -74,7 +72,7 @@ export class Scopes {
     return builtin?.name === 'eval' || (builtin?.takesContext === true && argumentsOf(call).length < builtin.required);
   }
 
-  private *visibleFrom(reference: Variable): Generator<Variable[]> {
+  private *visibleFrom(reference: Node): Generator<Variable[]> {
     let seesLater = false;
     for (let frame = this.frames.get(reference); frame; frame = frame.outer) {
       yield frame.bindings.filter(({ from }) => seesLater || from <= reference.start).map(({ variable }) => variable);
@@ -94,7 +92,12 @@ export class Scopes {
     };
     switch (node.kind) {
       case 'variable':
-        if (node.name !== '' && node.name !== '$') this.frames.set(node, frame);
+        if (node.name === '' || node.name === '$') return;
+        this.references.push(node);
+        this.frames.set(node, frame);
+        return;
+      case 'name':
+        this.frames.set(node, frame);
         return;
       case 'bind':
         bind(node.variable, node.end);

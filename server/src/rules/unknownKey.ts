@@ -20,7 +20,8 @@ a warning: the value is silently nothing.`,
   explains: ['possibly-absent', 'operand-type', 'argument-type', 'constant-condition'],
   *check({ types }) {
     for (const read of soundReads(types)) {
-      const finding = read.holder.object?.basis === 'fixed' ? checkRead(read, types) : undefined;
+      const { object } = read.holder;
+      const finding = object?.basis === 'fixed' && !object.field(read.key) ? checkRead(read, types) : undefined;
       if (finding) yield finding;
     }
     for (const typed of soundTemplates(types)) {
@@ -36,7 +37,7 @@ function checkRead(read: Read, types: FlowTypes): Finding | undefined {
   const { place, holder, scalar, key } = read;
   const path = place.language === 'pebble' ? pathOf(place.expression) : undefined;
   const severity = place.language === 'pebble' && !read.isGuarded ? severityOfFailureIn(place.typed.site) : 'warning';
-  if (path?.join('.') === 'trigger.variables' && !holder.object?.field(key)) {
+  if (path?.join('.') === 'trigger.variables') {
     const fix = fixIn(scalar, 'Remove `.variables`', [replace(span(read.span.start - 1, read.span.end), '')]);
     const message =
       'A saved execution shows `trigger.variables`, but a flow reads them as `trigger.body`, `trigger.headers` and so on.';
@@ -49,11 +50,7 @@ function checkRead(read: Read, types: FlowTypes): Finding | undefined {
           fixes: scalar.value[read.span.start - 1] === '.' ? [fix] : [],
         };
   }
-  const isInResult =
-    path?.length === 3 &&
-    path[0] === 'outputs' &&
-    !holder.object?.field(key) &&
-    holder.object?.field('value')?.object?.field(key);
+  const isInResult = path?.length === 3 && path[0] === 'outputs' && holder.object?.field('value')?.object?.field(key);
   if (isInResult && place.language === 'pebble' && 'object' in place.expression) {
     const fix = fixIn(scalar, 'Add `.value`', [insert(place.expression.object.end, '.value')]);
     return {

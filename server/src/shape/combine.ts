@@ -54,9 +54,9 @@ export function itemOf({ item, one, many }: Sequence): Shape {
 }
 
 export function union(...all: readonly Shape[]): Shape {
-  const [first = NEVER, ...others] = all.filter(({ worlds }) => worlds);
-  if (others.every((other) => other === first)) return first;
-  const shapes = [first, ...others];
+  const shapes = all.filter(({ worlds }) => worlds);
+  const first = shapes[0] ?? NEVER;
+  if (shapes.every((other) => other === first)) return first;
   const any = (part: (one: Shape) => Worlds | undefined): Worlds =>
     shapes.reduce((worlds, one) => or(worlds, part(one)), NOWHERE);
   const present = <Key extends keyof Alternatives>(key: Key): NonNullable<Shape[Key]>[] =>
@@ -115,10 +115,13 @@ export function changed(value: Shape, parts: Partial<Alternatives>): Shape {
 
 /** What is left if it is known not to be of these kinds. The unknown stays. */
 export function without(value: Shape, ...kinds: Kind[]): Shape {
-  const parts = kinds
-    .flatMap((kind) => (kind === 'boolean' ? (['true', 'false'] as const) : [kind]))
-    .filter((part) => value[part]);
-  return parts.length === 0 ? value : changed(value, Object.fromEntries(parts.map((part) => [part, undefined])));
+  let left: Partial<Record<keyof Alternatives, unknown>> | undefined;
+  for (const kind of kinds) {
+    if (kind !== 'boolean' && value[kind]) (left ??= { ...value })[kind] = undefined;
+    else if (kind === 'boolean' && (value.true || value.false))
+      left = { ...(left ?? value), true: NOWHERE, false: NOWHERE };
+  }
+  return left ? shape(left as Partial<Alternatives>) : value;
 }
 
 /** A field of the objects that a value can be: absent where they lack it, and nothing where it is no object. */
@@ -135,8 +138,12 @@ export function valuesOf(object: Objects): Shape {
 }
 
 export function withField(object: Objects, key: string, value: Shape): Objects {
-  const keys = lazy(() => [...new Set([...object.keys(), key])]);
-  return { ...object, keys, field: (name) => (name === key ? value : object.field(name)) };
+  return withFields(object, new Map([[key, value]]));
+}
+
+export function withFields(object: Objects, fields: ReadonlyMap<string, Shape>): Objects {
+  const keys = lazy(() => [...new Set([...object.keys(), ...fields.keys()])]);
+  return { ...object, keys, field: (name) => fields.get(name) ?? object.field(name) };
 }
 
 /** A value that is no longer one place in a payload, nor one key. */

@@ -1,6 +1,6 @@
 import { Double, isNumeric, toNumber, type Value } from '../data/value';
 import { MAX_LITERALS } from './combine';
-import { NOWHERE, sourcesOf, worldsOf, type Worlds } from './worlds';
+import { NOWHERE, worldsOf, type Worlds } from './worlds';
 
 /** More keys than this at one place are ids, not names. */
 const MAX_FIELDS = 400;
@@ -51,8 +51,12 @@ export class Tally {
   }
 
   count(among: Worlds): number {
-    const counts = this.bySource();
-    return sourcesOf(this.worlds & among).reduce((sum, source) => sum + (counts.get(source) ?? 0), 0);
+    const digits = (this.worlds & among).toString(2);
+    let sum = 0;
+    for (let index = 0; index < this.runs.length; index += 2) {
+      if (digits[digits.length - 2 - (this.runs[index] ?? 0)] === '1') sum += this.runs[index + 1] ?? 0;
+    }
+    return sum;
   }
 }
 

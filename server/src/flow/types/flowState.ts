@@ -1,4 +1,4 @@
-import { changed, fieldOf, union, withField, within } from '../../shape/combine';
+import { changed, fieldOf, union, withFields, within } from '../../shape/combine';
 import { absentIn } from '../../shape/make';
 import { NEVER, type Shape } from '../../shape/shape';
 import { NOWHERE } from '../../shape/worlds';
@@ -26,10 +26,19 @@ export function outputsIn({ variables }: Scope, id: string): Shape {
   return outputs ? fieldOf(outputs, id) : NEVER;
 }
 
-export function withOutputs(state: FlowState, id: string, value: Shape, provisos: readonly Proviso[]): FlowState {
+export interface Ran {
+  readonly id: string;
+  readonly outputs: Shape;
+  readonly provisos: readonly Proviso[];
+}
+
+export function withOutputs(state: FlowState, tasks: readonly Ran[]): FlowState {
   const all = state.variables.object?.field('outputs') ?? NEVER;
-  const outputs = changed(all, { object: all.object && withField(all.object, id, value) });
-  return { ...state, ...withVariable(state, 'outputs', outputs), ran: new Map(state.ran).set(id, provisos) };
+  const added = new Map(tasks.map(({ id, outputs }) => [id, outputs]));
+  const outputs = changed(all, { object: all.object && withFields(all.object, added) });
+  const ran = new Map(state.ran);
+  for (const { id, provisos } of tasks) ran.set(id, provisos);
+  return { ...state, ...withVariable(state, 'outputs', outputs), ran };
 }
 
 /** The state after paths that set out from `before` have met again. */
@@ -37,7 +46,8 @@ export function joined(before: FlowState, paths: readonly FlowState[]): FlowStat
   const open = paths.filter(({ live }) => live);
   const [only] = open;
   if (!only) return ended(before);
-  const added = [...new Set(open.flatMap(({ ran }) => [...ran.keys()].filter((id) => !before.ran.has(id))))];
+  // Each path has the tasks of `before` first.
+  const added = [...new Set(open.flatMap(({ ran }) => [...ran.keys()].slice(before.ran.size)))];
   if (open.length === 1) {
     // Where the other paths end the flow, this one's conditions hold for whatever comes after.
     const ran = new Map(only.ran);
@@ -49,13 +59,12 @@ export function joined(before: FlowState, paths: readonly FlowState[]): FlowStat
     return { ...only, guards: before.guards, ran };
   }
   const live = open.reduce((worlds, path) => worlds | path.live, NOWHERE);
-  return added.reduce(
-    (state, id) => {
-      const value = union(
-        ...open.map((path) => (path.ran.has(id) ? within(outputsIn(path, id), path.live) : absentIn(path.live))),
-      );
-      return withOutputs(state, id, value, open.find(({ ran }) => ran.has(id))?.ran.get(id) ?? []);
-    },
-    { ...before, live },
-  );
+  const ran = added.map((id) => ({
+    id,
+    outputs: union(
+      ...open.map((path) => (path.ran.has(id) ? within(outputsIn(path, id), path.live) : absentIn(path.live))),
+    ),
+    provisos: open.find((path) => path.ran.has(id))?.ran.get(id) ?? [],
+  }));
+  return withOutputs({ ...before, live }, ran);
 }

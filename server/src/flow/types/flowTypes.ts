@@ -96,7 +96,9 @@ export class FlowTypes {
       .some((parent) => isCoreFlow(parent.type, 'ForEach', 'EachSequential', 'EachParallel'));
     const outputs = type?.outputs?.(step);
     // In the loops of 1.3, outputs are kept by item.
-    step.state = withOutputs(start, task.id, (!isRepeated && outputs) || unknownIn(start.live), start.guards);
+    step.state = withOutputs(start, [
+      { id: task.id, outputs: (!isRepeated && outputs) || unknownIn(start.live), provisos: start.guards },
+    ]);
     const end = type?.paths ? type.paths(step) : this.walkUnknown(task, step.state);
     for (const site of this.sitesByOwner.get(task) ?? [])
       this.typeTemplate(site, task.branches.size > 0 && !type && end.live ? end : start);
@@ -121,15 +123,16 @@ export class FlowTypes {
   }
 
   private mayHaveFailed(start: FlowState, end: FlowState, tasks: readonly Task[]): FlowState {
-    return tasks.reduce((state, { id }) => {
-      const outputs = end.ran.has(id) ? outputsIn(end, id) : unknownIn(start.live);
-      const value = union(
-        within(outputs, start.live),
-        unknownIn(start.live & ~outputs.worlds),
+    const ran = tasks.map(({ id }) => {
+      const known = end.ran.has(id) ? outputsIn(end, id) : unknownIn(start.live);
+      const outputs = union(
+        within(known, start.live),
+        unknownIn(start.live & ~known.worlds),
         absentIn(start.live & UNSEEN),
       );
-      return withOutputs(state, id, value, [...(end.ran.get(id) ?? []), UNLESS_FAILED]);
-    }, start);
+      return { id, outputs, provisos: [...(end.ran.get(id) ?? []), UNLESS_FAILED] };
+    });
+    return withOutputs(start, ran);
   }
 
   /** A handler can start after any of the tasks has failed. */
@@ -137,9 +140,9 @@ export class FlowTypes {
     const handlers = HANDLERS.flatMap((key) => branches.get(key) ?? []);
     if (handlers.length === 0) return;
     const tasks = tasksIn(new Map([...branches].filter(([key]) => !HANDLERS.includes(key))));
-    const everyOutput = tasks.reduce(
-      (state, task) => withOutputs(state, task.id, this.outputsOf(task, end, start.live), []),
+    const everyOutput = withOutputs(
       start,
+      tasks.map((task) => ({ id: task.id, outputs: this.outputsOf(task, end, start.live), provisos: [] })),
     );
     const state = this.mayHaveFailed(start, everyOutput, tasks);
     for (const handler of handlers) this.step(handler, state);

@@ -6,7 +6,7 @@ import { span, textOf, type Span } from '../../text/span';
 import { code } from '../../text/words';
 import { argumentsOf, type Node, type Tree } from '../ast';
 import { Scopes } from '../scopes';
-import { EngineRanges, type EngineNode } from './engineTree';
+import { engineNodes, EngineRanges, type EngineNode } from './engineTree';
 import { EngineValues } from './engineValues';
 import { withExactNumbers } from './exactNumbers';
 import { TooDeep, Tracer, type Trace } from './tracer';
@@ -56,6 +56,7 @@ export async function evaluateRemembering(tree: Tree, input: Value | undefined, 
 export async function evaluateJsonata(tree: Tree, input: Value | undefined, maxDepth: number): Promise<Evaluation> {
   const expression = compile(tree.source);
   const root = expression.ast() as EngineNode;
+  restorePatterns(root);
   const values = new EngineValues(tree.nodes.some(({ kind }) => kind === 'transform'));
   const ranges = new EngineRanges(tree);
   const scopes = Scopes.of(tree);
@@ -91,6 +92,14 @@ function compile(source: string): jsonata.Expression {
     if (thrown instanceof SyntaxError)
       throw new NotSimulated('A regular expression that only Java knows is not simulated.');
     throw thrown;
+  }
+}
+
+/** For `??` and `?:` the package copies the left side through JSON, which empties its patterns. `$match` then never ends. */
+function restorePatterns(root: EngineNode): void {
+  const patterns = engineNodes(root).filter(({ type }) => type === 'regex');
+  for (const copy of patterns) {
+    copy.value = patterns.find(({ position, value }) => position === copy.position && value instanceof RegExp)?.value;
   }
 }
 

@@ -14,33 +14,45 @@ export interface TypedTransform extends Transform {
   readonly typing: Typing;
 }
 
-export function soundTransforms({ transforms }: FlowTypes): TypedTransform[] {
-  return [...transforms].flatMap(([transform, typing]) => (transform.tree.isSound ? [{ ...transform, typing }] : []));
-}
+export const soundTransforms = perFlow(({ transforms }): readonly TypedTransform[] =>
+  [...transforms].flatMap(([transform, typing]) => (transform.tree.isSound ? [{ ...transform, typing }] : [])),
+);
 
-export function soundTemplates({ templates }: FlowTypes): TypedSite[] {
-  return [...templates.values()].filter(({ site }) => site.template.problems.length === 0);
-}
+export const soundTemplates = perFlow(({ templates }): readonly TypedSite[] =>
+  [...templates.values()].filter(({ site }) => site.template.problems.length === 0),
+);
 
-const sound = new WeakMap<FlowTypes, Read[]>();
+export const soundReads = perFlow((types): readonly Read[] =>
+  readsOf(types).filter(({ place }) =>
+    place.language === 'jsonata' ? place.transform.tree.isSound : place.typed.site.template.problems.length === 0,
+  ),
+);
 
-export function soundReads(types: FlowTypes): Read[] {
-  const reads =
-    sound.get(types) ??
-    readsOf(types).filter(({ place }) =>
-      place.language === 'jsonata' ? place.transform.tree.isSound : place.typed.site.template.problems.length === 0,
-    );
-  sound.set(types, reads);
-  return reads;
-}
+const nodesByKind = perFlow((types) => {
+  const byKind = new Map<Node['kind'], [Node, TypedTransform][]>();
+  for (const transform of soundTransforms(types)) {
+    for (const node of transform.tree.nodes) {
+      if (!byKind.get(node.kind)?.push([node, transform])) byKind.set(node.kind, [[node, transform]]);
+    }
+  }
+  return byKind;
+});
 
-export function* nodesOfKind<Kind extends Node['kind']>(
+export function nodesOfKind<Kind extends Node['kind']>(
   types: FlowTypes,
   kind: Kind,
-): Generator<[NodeOf<Kind>, TypedTransform]> {
-  for (const transform of soundTransforms(types)) {
-    for (const node of transform.tree.nodes) if (node.kind === kind) yield [node as NodeOf<Kind>, transform];
-  }
+): readonly [NodeOf<Kind>, TypedTransform][] {
+  return (nodesByKind(types).get(kind) ?? []) as [NodeOf<Kind>, TypedTransform][];
+}
+
+/** Computes something once, however many rules ask for it. */
+function perFlow<Result>(compute: (types: FlowTypes) => Result): (types: FlowTypes) => Result {
+  const known = new WeakMap<FlowTypes, Result>();
+  return (types) => {
+    const result = known.get(types) ?? compute(types);
+    known.set(types, result);
+    return result;
+  };
 }
 
 /** A piece of a scalar, quoted for a message. */
