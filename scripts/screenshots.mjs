@@ -18,10 +18,20 @@ await drive(
     await shot('docs/images/run-through.png');
 
     await page.setViewportSize({ width: 1400, height: 720 });
+    await goTo(31, 200);
+    await page.keyboard.press('Enter');
+    await page.keyboard.type('"email": order.custmer.email,', { delay: 40 });
+    await page.keyboard.press('Escape');
+    await page.waitForSelector('.squiggly-warning');
+    await goTo(32, 31);
+    await editor.command('Show or Focus Hover');
+    await shot('docs/images/unknown-field.png');
+    await page.keyboard.press('Escape');
+
     await openFile('batch.yaml');
     await page.waitForSelector('.squiggly-warning');
     await editor.command('View: Toggle Problems');
-    await goTo(17, 20);
+    await goTo(17, 21);
     await page.keyboard.press('Control+Period');
     await page.waitForSelector('.action-widget .monaco-list-row');
     await shot('docs/images/quick-fix.png');

@@ -227,3 +227,33 @@ describe('run', () => {
     expect(cli('run', 'a.yaml').stdout).toContain('x\\u001b[2Jy');
   });
 });
+
+test.each([
+  ['a.fixtures/b.json', '{\n  "id": 1,\n}', /b\.json, line \d/],
+  ['a.fixtures/_schema.json', '', /_schema\.json, line 1: the file is empty/],
+  ['a.fixtures/_defaults.json', '{ "task": [] }', /_defaults\.json, line 1: .*`task`/],
+])('check does not pass over a broken %s', (name, text, expected) => {
+  const { cli } = project({ 'a.yaml': ECHO, 'a.fixtures/a.json': '{}', [name]: text });
+  const [found, another] = cli('check', 'a.yaml', '--format', 'json').json();
+  expect([found, another]).toMatchObject([
+    { rule: 'broken-fixture', message: expect.stringMatching(expected) },
+    undefined,
+  ]);
+});
+
+test('in a run, a subfolder stands in for the header that names the event', () => {
+  const { cli } = project({
+    'a.yaml': flowOf(logTask(`"{{ trigger.headers['X-Shopify-Topic'][0] == 'orders/paid' }}"`)),
+    'a.fixtures/orders-paid/a.json': '{}',
+    'a.fixtures/orders-paid/b.case.json':
+      '{ "trigger": { "variables": { "headers": { "X-Shopify-Topic": "other" } } } }',
+    'a.fixtures/refunds-create/c.json': '{}',
+  });
+  const run = (name) => cli('run', 'a.yaml', `a.fixtures/${name}`, '--format', 'json');
+  expect(
+    ['orders-paid/a.json', 'orders-paid/b.case.json', 'refunds-create/c.json'].map((name) => loggedBy(run(name))),
+  ).toEqual(['true', 'false', 'false']);
+  expect(run('orders-paid/a.json').stdout).toContain(
+    "`X-Shopify-Topic: orders/paid` is taken from the fixture's folder",
+  );
+});

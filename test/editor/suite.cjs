@@ -107,6 +107,29 @@ const TESTS = {
     });
   },
 
+  async 'types reach completion, definition, rename and the formatter'() {
+    const flow = await open('orders.yaml');
+    const original = flow.getText();
+    const after = (text) => flow.positionAt(flow.getText().indexOf(text) + text.length);
+    const { items } = await executeCommand('vscode.executeCompletionItemProvider', flow.uri, after('order.customer.'));
+    assert.equal(items.find(({ label }) => label.label === 'email').detail, 'string');
+    const [definition] = await executeCommand(
+      'vscode.executeDefinitionProvider',
+      flow.uri,
+      after('"currency": order.curr'),
+    );
+    assert.match(definition.uri.path, /orders\.fixtures\/.*\.json$/);
+
+    await vscode.workspace.applyEdit(
+      await executeCommand('vscode.executeDocumentRenameProvider', flow.uri, after('"total_am'), 'total'),
+    );
+    assert.equal(flow.getText(), original.replaceAll('total_amount', 'total'));
+    await replace(flow, flow.getText(), original.replace('$count($missing) = 0', '$count( $missing )=0'));
+    await executeCommand('jsonataFlows.format', { line: after('"valid"').line });
+    assert.match(flow.getText(), /"valid": \$count\(\$missing\) = 0,/);
+    await replace(flow, flow.getText(), original);
+  },
+
   async 'the projection fix applies, by itself and through fix all, and keeps the result'() {
     const flow = await open('batch.yaml');
     await executeCommand('jsonataFlows.pickFixture', { fixture: 'three-events.json' });

@@ -46,7 +46,7 @@ export function checking({ payloads = [], schema, grades } = {}) {
   for (const [key, value] of Object.entries(payloads)) {
     const name = Array.isArray(payloads) ? `${key}.json` : key;
     const own = { path: name, text: typeof value === 'string' ? value : JSON.stringify(value, undefined, 2), line: 0 };
-    collector.set(name, readFixture({ own }), () => own);
+    collector.attempt(name, () => collector.set(name, readFixture({ own }), () => own));
   }
   if (schema) collector.setSchema(readJson(JSON.stringify(schema)));
   return { samplesOf: () => collector.samples, grades };

@@ -167,8 +167,20 @@ describe('validation', () => {
     checkMarked(flowOf(validate + use('email')), { payloads: { 'a.json': payloads[0], 'b.case.json': lacking } });
   });
 
-  test('the example is clean with no fixtures too', () => {
-    checkMarked(readFileSync('examples/orders.yaml', 'utf8'));
+  const order = (...line_items) => ({ order: { id: 'A', customer: { id: 'C' }, currency: 'EUR', line_items } });
+  const [good, textPrice] = [
+    { sku: 'A', qty: 1, unit_price: 2 },
+    { sku: 'A', qty: 1, unit_price: '2' },
+  ];
+  test.each([
+    [[]],
+    [[order(good), order()]],
+    [[order(good), order(textPrice)]],
+    [[order(good), order(textPrice, textPrice)]],
+    [[order(good), order(good, textPrice)]],
+    [[order(good), order({ sku: 'A' }), {}, { order: null }]],
+  ])('the example is clean with fixtures that it rejects: %#', (fixtures) => {
+    checkMarked(readFileSync('examples/orders.yaml', 'utf8'), { payloads: fixtures });
   });
 });
 

@@ -101,11 +101,13 @@ function chooseFixture(name: string | undefined, { fixtures, problem }: FixtureS
         ?.path;
   if (path === undefined)
     throw new UsageError(`There is no fixture ${name}.${suggestion(basename(file), fixtures.map(nameOf))}`);
+  const listed = fixtures.find((fixture) => fixture.path === path);
+  const shown = listed ? nameOf(listed) : basename(path);
   if (!holdsRecords(path)) {
     if (record !== undefined) throw new UsageError(`${file} is one payload. Only a .jsonl file has numbered records.`);
-    return { path, name: basename(path) };
+    return { path, name: shown };
   }
-  return { path, record, name: `${basename(path)}:${record ?? 1}` };
+  return { path, record, name: `${shown}:${record ?? 1}` };
 }
 
 function suggestion(name: string, candidates: readonly string[]): string {

@@ -19,10 +19,13 @@ export interface FixtureText {
 export interface FixtureSource {
   readonly own?: FixtureText;
   readonly defaults?: FixtureText;
+  readonly subfolder?: string;
 }
 
 export interface Fixture {
   readonly scenario: Scenario;
+  /** Where it is in the folder of fixtures. That names its event type, if nothing else does. */
+  readonly subfolder?: string;
   /** What a plain payload holds. The flow decides where in the scenario it goes. */
   readonly payload?: { readonly value: Value; readonly text: string };
 }
@@ -54,14 +57,19 @@ export function recordsOf(path: string, text: string): FixtureText[] {
   return text.split(/\r\n?|\n/).flatMap((record, line) => (record.trim() === '' ? [] : [{ path, text: record, line }]));
 }
 
-export function readFixture({ own, defaults }: FixtureSource): Fixture {
-  const shared = defaults ? readScenario(defaults) : EMPTY_SCENARIO;
-  if (!own) return { scenario: shared };
-  if (/\.case\.json$/i.test(own.path)) return { scenario: withDefaults(shared, readScenario(own)) };
-  return { scenario: shared, payload: { value: readValue(own), text: own.text } };
+/** `name` is the path in the folder of fixtures. */
+export function subfolderOf(name: string): string | undefined {
+  return name.includes('/') ? name.slice(0, name.lastIndexOf('/')) : undefined;
 }
 
-function readValue(source: FixtureText): Value {
+export function readFixture({ own, defaults, subfolder }: FixtureSource): Fixture {
+  const shared = defaults ? readScenario(defaults) : EMPTY_SCENARIO;
+  if (!own) return { scenario: shared };
+  if (/\.case\.json$/i.test(own.path)) return { scenario: withDefaults(shared, readScenario(own)), subfolder };
+  return { scenario: shared, subfolder, payload: { value: readValue(own), text: own.text } };
+}
+
+export function readValue(source: FixtureText): Value {
   if (source.text.trim() === '') throw errorAt(source, span(0, 0), 'the file is empty');
   try {
     return readJson(source.text);

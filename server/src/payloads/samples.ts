@@ -7,7 +7,7 @@ import { Observed } from '../shape/observed';
 import { NEVER, type Shape } from '../shape/shape';
 import { UNSEEN, worldOf, worldsOf, type Worlds } from '../shape/worlds';
 import { eventTypeOf } from './eventType';
-import type { Fixture, FixtureText } from './fixture';
+import { FixtureError, subfolderOf, type Fixture, type FixtureProblem, type FixtureText } from './fixture';
 
 export const SCHEMA_FILE = '_schema.json';
 
@@ -37,6 +37,8 @@ export class Samples {
     readonly sources: readonly (Source | undefined)[],
     private readonly root: Shape,
     schema: Shape,
+    /** The files that could not be read. */
+    readonly problems: readonly FixtureProblem[] = [],
   ) {
     const where = (holds: (source: Source) => unknown): Worlds =>
       worldsOf(sources.flatMap((source, index) => (source && holds(source) ? [index] : [])));
@@ -73,6 +75,7 @@ export class SampleCollector {
   private readonly sources: (Source | undefined)[] = [];
   private readonly indexes = new Map<string, number>();
   private readonly vacant: number[] = [];
+  private readonly problems = new Map<string, FixtureProblem>();
   private schema: Value | undefined;
   private current: Samples | undefined;
 
@@ -90,7 +93,7 @@ export class SampleCollector {
       })),
     ];
     const root = this.indexes.size > 0 ? shapeOfObserved(this.observed) : NEVER;
-    return (this.current = new Samples(sources, root, union(...declared)));
+    return (this.current = new Samples(sources, root, union(...declared), [...this.problems.values()]));
   }
 
   /** `name` is the path in the folder of fixtures. */
@@ -98,7 +101,7 @@ export class SampleCollector {
     this.delete(name);
     const index = this.vacant.pop() ?? this.sources.length;
     const { scenario, payload } = fixture;
-    const subfolder = name.includes('/') ? name.slice(0, name.lastIndexOf('/')) : undefined;
+    const subfolder = subfolderOf(name);
     this.sources[index] = {
       name,
       subfolder,
@@ -127,12 +130,30 @@ export class SampleCollector {
 
   delete(name: string): void {
     const index = this.indexes.get(name);
-    this.current = undefined;
+    this.setProblem(name, undefined);
     if (index === undefined) return;
     this.observed.remove(index);
     this.sources[index] = undefined;
     this.indexes.delete(name);
     this.vacant.push(index);
+  }
+
+  /** Runs `load`, and notes the problem of a file that it cannot read. */
+  attempt(name: string, load: () => void): void {
+    this.setProblem(name, undefined);
+    try {
+      load();
+    } catch (error) {
+      if (!(error instanceof FixtureError)) throw error;
+      this.setProblem(name, error.problem);
+    }
+  }
+
+  /** What the file showed when it could last be read stands, since it is mostly broken while it is typed in. */
+  private setProblem(name: string, problem: FixtureProblem | undefined): void {
+    this.current = undefined;
+    if (problem) this.problems.set(name, problem);
+    else this.problems.delete(name);
   }
 
   setSchema(schema: Value | undefined): void {

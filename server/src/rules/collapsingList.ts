@@ -52,7 +52,7 @@ function check(subject: string, value: Node, transform: TypedTransform, types: F
 
   const judged = seen(type.worlds) & ~types.rejected;
   const shown = judged & ~items.many & (isKept ? items.none & ~items.one : items.one | items.none);
-  const example = shown ? ` It is no list${inPayloads(shown, judged, types)}.` : '';
+  const example = shown ? ` That happens${inPayloads(shown, judged, types)}.` : '';
   const bare = isRows
     ? 'loses a level for one row'
     : `is ${items.item.object ? 'an object' : 'a bare value'} for one item`;

@@ -21,6 +21,7 @@ from a header, a field such as \`type\`, or its subfolder.`,
   *check({ types }) {
     const { events } = types.samples;
     if (events.size < 2) return;
+    const reported = new Set<string>();
     for (const { holder, field, isGuarded, key, scalar, span, place } of soundReads(types)) {
       const judged = seen(holder.object?.worlds ?? 0n) & ~types.rejected;
       if (isGuarded || !field.absent || !judged || !holder.object?.field(key) || holder.object.basis === 'fixed')
@@ -33,6 +34,10 @@ from a header, a field such as \`type\`, or its subfolder.`,
       const having = [...events].filter(([, worlds]) => worlds & sent);
       const lacking = [...events].filter(([, worlds]) => worlds & judged && !(worlds & sent));
       if (having.length === 0 || lacking.length === 0) continue;
+      // Once is enough for a field that an expression reads many times.
+      const id = [scalar.outer.start, field.origins?.[0]?.path ?? key].join();
+      if (reported.has(id)) continue;
+      reported.add(id);
       const effect =
         place.language === 'pebble' ? 'the template fails' : place.language === 'jq' ? 'it is null' : 'it is nothing';
       yield {

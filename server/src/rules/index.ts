@@ -1,6 +1,7 @@
 import { absentOrNull } from './absentOrNull';
 import { argumentCount } from './argumentCount';
 import { argumentType } from './argumentType';
+import { brokenFixture } from './brokenFixture';
 import { collapsingList } from './collapsingList';
 import { conditionalOutput } from './conditionalOutput';
 import { constantCondition } from './constantCondition';
@@ -45,6 +46,7 @@ export const RULES: readonly Rule[] = [
   absentOrNull,
   argumentCount,
   argumentType,
+  brokenFixture,
   collapsingList,
   conditionalOutput,
   constantCondition,

@@ -42,18 +42,23 @@ export function equality(left: Shape, right: Shape): Outcome {
 /** `<`, `<=`, `>` or `>=` of two values that are both there. */
 export function ordering(left: Shape, operator: string, right: Shape): Outcome {
   const both = without(left, 'absent').worlds & without(right, 'absent').worlds;
-  const limit = constantOf(without(right, 'absent'))?.value;
-  const { number } = left;
-  if (typeof limit !== 'number' || !number) return { yes: both, no: both };
-  const holds = (value: number): boolean =>
-    value === limit ? operator.endsWith('=') : value < limit === operator.startsWith('<');
-  const undecided = without(left, 'number', 'absent').worlds | (number.least > limit ? NOWHERE : number.other);
+  const [small, large] = operator.startsWith('<') ? [left, right] : [right, left];
+  const holds = (a: number, b: number): boolean => a < b || (a === b && operator.endsWith('='));
+  const undecided = without(left, 'number', 'absent').worlds | without(right, 'number', 'absent').worlds;
   let [yes, no] = [undecided, undecided];
-  for (const [value, worlds] of [...number.literals, [Infinity, number.other] as const]) {
-    if (holds(value)) yes |= worlds;
-    else no |= worlds;
+  for (const a of rangesOf(small)) {
+    for (const b of rangesOf(large)) {
+      if (holds(a.least, b.most)) yes |= a.worlds & b.worlds;
+      if (!holds(a.most, b.least)) no |= a.worlds & b.worlds;
+    }
   }
   return { yes: yes & both, no: no & both };
+}
+
+function rangesOf({ number }: Shape): { least: number; most: number; worlds: Worlds }[] {
+  if (!number) return [];
+  const listed = [...number.literals].map(([value, worlds]) => ({ least: value, most: value, worlds }));
+  return [...listed, { least: number.least, most: Infinity, worlds: number.other }];
 }
 
 /** The part of a value that can equal a constant. */
@@ -134,10 +139,14 @@ export function refined(value: Shape, path: readonly string[], refine: (held: Sh
 }
 
 /** A folder named `orders-paid` stands for the event type `orders/paid`. */
+export function isLabelOf(label: string, name: string): boolean {
+  const plain = (text: string): string => text.toLowerCase().replace(/[^a-z\d]+/g, '-');
+  return plain(label) === plain(name);
+}
+
 function listedAs({ string, number }: Shape, constant: string | number): (readonly [string | number, Worlds])[] {
   if (typeof constant === 'string' && string?.role === 'label') {
-    const plain = (label: string): string => label.toLowerCase().replace(/[^a-z\d]+/g, '-');
-    return [...string.literals].filter(([literal]) => plain(literal) === plain(constant));
+    return [...string.literals].filter(([literal]) => isLabelOf(literal, constant));
   }
   const worlds = typeof constant === 'string' ? string?.literals.get(constant) : number?.literals.get(constant);
   return worlds ? [[constant, worlds]] : [];

@@ -8,6 +8,7 @@ import {
   holdsRecords,
   isFixtureFile,
   recordsOf,
+  subfolderOf,
   type FixtureSource,
   type FixtureText,
 } from '../payloads/fixture';
@@ -74,7 +75,11 @@ export class Fixtures {
   /** Reads fixtures with their folder's defaults. The reader throws `FixtureError` if a file cannot be read. */
   reader(flowPath: string, set: FixtureSet): (fixture: FixtureRef | undefined) => FixtureSource {
     const defaults = lazy(() => this.shared(flowPath, set, DEFAULTS_FILE));
-    return (fixture) => ({ defaults: defaults(), own: fixture && this.read(fixture) });
+    return (fixture) => ({
+      defaults: defaults(),
+      own: fixture && this.read(fixture),
+      subfolder: fixture && subfolderOf(fixture.name),
+    });
   }
 
   /** A file that all fixtures in a folder share, if it is there. */

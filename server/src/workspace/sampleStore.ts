@@ -1,6 +1,5 @@
 import { join } from 'node:path';
-import { tryReadJson } from '../data/readJson';
-import { DEFAULTS_FILE, FixtureError, readFixture } from '../payloads/fixture';
+import { DEFAULTS_FILE, FixtureError, readFixture, readValue, type FixtureText } from '../payloads/fixture';
 import { NO_SAMPLES, SampleCollector, SCHEMA_FILE, type Samples } from '../payloads/samples';
 import { isUnder, type Files } from './files';
 import type { FixtureRef, Fixtures, FixtureSet } from './fixtures';
@@ -79,8 +78,10 @@ export class SampleStore {
     const sharedStamp = [DEFAULTS_FILE, SCHEMA_FILE].map((name) => this.files.stamp(join(set.folder, name))).join();
     if (sharedStamp !== entry.sharedStamp) {
       for (const name of stamps.keys()) stamps.set(name, '');
-      const schema = this.tolerantly(() => this.fixtures.shared(flowPath, set, SCHEMA_FILE));
-      collector.setSchema(schema && tryReadJson(schema.text));
+      collector.attempt(SCHEMA_FILE, () => {
+        const schema = this.fixtures.shared(flowPath, set, SCHEMA_FILE);
+        collector.setSchema(schema && readValue(schema));
+      });
     }
     Object.assign(entry, { set, sharedStamp, pending: set.fixtures.toReversed() });
   }
@@ -95,12 +96,9 @@ export class SampleStore {
       const stamp = this.files.stamp(fixture.path) ?? '';
       if (stamp !== '' && stamp === stamps.get(fixture.name)) continue;
       stamps.set(fixture.name, stamp);
-      // While a fixture is typed in it is mostly broken, so what it last showed stands.
-      const read = this.tolerantly(() => readFixture(reader(fixture)));
-      if (read)
-        collector.set(fixture.name, read, () =>
-          this.tolerantly(() => this.fixtures.reader(flowPath, set)(fixture).own),
-        );
+      const readAgain = (): FixtureText | undefined =>
+        this.tolerantly(() => this.fixtures.reader(flowPath, set)(fixture).own);
+      collector.attempt(fixture.name, () => collector.set(fixture.name, readFixture(reader(fixture)), readAgain));
     }
     if (pending.length === 0) entry.complete = collector.samples;
     else if (!entry.isScheduled) this.schedule(entry);
@@ -118,7 +116,7 @@ export class SampleStore {
     });
   }
 
-  /** A file that cannot be read is left out here. To run it tells what is wrong with it. */
+  /** A file can have gone since it was read. */
   private tolerantly<T>(read: () => T): T | undefined {
     try {
       return read();

@@ -1,8 +1,10 @@
+import { mapOf, merged } from '../../data/value';
 import { printJson, summarize } from '../../data/print';
 import { withoutNulls, type ValueMap } from '../../data/value';
 import type { Fixture } from '../../payloads/fixture';
 import { NotSimulated } from '../../pebble/errors';
 import { count } from '../../text/words';
+import { impliedHeaderOf } from '../eventHeader';
 import type { Flow } from '../flow';
 import { scenarioOf } from '../payloadRoute';
 import { tasksIn, type Branches, type Task } from '../task';
@@ -30,13 +32,20 @@ export async function runFlow(flow: Flow, fixture: Fixture, options: RunOptions 
 class Execution {
   readonly steps: StepReport[] = [];
   private readonly world: World;
+  private readonly impliedHeader: [string, string] | undefined;
 
   constructor(
     private readonly flow: Flow,
     private readonly fixture: Fixture,
     private readonly options: RunOptions,
   ) {
-    this.world = new World(flow, scenarioOf(flow, fixture));
+    this.impliedHeader = impliedHeaderOf(flow, fixture);
+    const scenario = scenarioOf(flow, fixture);
+    const implied = this.impliedHeader && {
+      ...scenario,
+      trigger: merged(scenario.trigger, mapOf({ headers: new Map([this.impliedHeader]) })),
+    };
+    this.world = new World(flow, implied ?? scenario);
   }
 
   async run(): Promise<RunOutcome> {
@@ -81,6 +90,9 @@ class Execution {
       ...['checks', 'outputs']
         .filter((key) => child(flow.node, key))
         .map((key) => `The flow's \`${key}\` are not simulated.`),
+      ...(this.impliedHeader
+        ? [`The header \`${this.impliedHeader.join(': ')}\` is taken from the fixture's folder.`]
+        : []),
       ...strangers.map((id) => `The fixture mocks \`${id}\`, but the flow has no such task.`),
     ];
   }

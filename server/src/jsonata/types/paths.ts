@@ -107,6 +107,9 @@ function chainOf(node: Node): Chain {
 function inferAttached(step: Step, isKept: boolean, place: Place, inference: Inference): Shape {
   const base = inference.infer(step.base, place);
   const { value, items } = applyAttached(step, base, place, undefined, inference);
+  // A filter gets the results of a call before a lone list among them is unwrapped.
+  if (step.base.kind === 'call' && step.attached.length > 0 && base.collapsed?.item.array)
+    return unknownIn(base.worlds);
   if (!isKept) return value;
   // `[]` keeps a sequence that this very node made. Any other value has been collapsed already.
   if (items) return collapse(items, true);
@@ -231,16 +234,16 @@ function valueOfLastStep(
 
 function inferBase(base: Node, place: Place, inference: Inference): Shape {
   // In a path, a string is a name too.
-  const name =
-    base.kind === 'name'
-      ? base.name
-      : base.kind === 'string' && base.parent?.kind !== 'sort' && base.parent?.kind !== 'position'
-        ? base.value
-        : undefined;
+  const name = base.kind === 'name' ? base.name : base.kind === 'string' && isInPath(base) ? base.value : undefined;
   if (name === undefined) return inference.infer(base, place);
   const found = lookUpName(contextAt(place), name);
   // A name that stands alone is noted as an expression, with the value of its path.
   return chainParentOf(base) ? inference.note(base, place, found) : found;
+}
+
+function isInPath(node: Node): boolean {
+  const parent = chainParentOf(node);
+  return parent !== undefined && (parent.kind === 'path' || isInPath(parent));
 }
 
 /** Gives the sequence too if a filter made the value from one. */

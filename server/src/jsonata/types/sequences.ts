@@ -79,7 +79,7 @@ export function collapse(items: Sequence, isKept = false): Shape {
   return changed(value, {
     origins: mayBeList || isKept ? undefined : items.item.origins,
     builders: undefined,
-    collapsed: items.many ? items : undefined,
+    collapsed: items.many || items.item.array ? items : undefined,
   });
 }
 

@@ -1,0 +1,22 @@
+import { EVENT_HEADER } from '../payloads/eventType';
+import type { Fixture } from '../payloads/fixture';
+import { pathOf } from '../pebble/ast';
+import { isLabelOf } from '../shape/compare';
+import type { Flow } from './flow';
+
+/**
+ * The header that a fixture's subfolder stands in for: one that names the event, which the flow reads and the fixture
+ * does not give. A folder's name cannot hold a slash, so the value is spelt as the flow spells it.
+ */
+export function impliedHeaderOf(flow: Flow, { scenario, subfolder }: Fixture): [string, string] | undefined {
+  const given = scenario.trigger.get('headers');
+  if (subfolder === undefined || (given instanceof Map && [...given.keys()].some((name) => EVENT_HEADER.test(name))))
+    return undefined;
+  const paths = flow.templates.flatMap(({ template }) => template.expressions.map(pathOf));
+  const name = paths.find(
+    (path) => path?.[0] === 'trigger' && path[1] === 'headers' && EVENT_HEADER.test(path[2] ?? ''),
+  )?.[2];
+  if (name === undefined) return undefined;
+  const spellings = [...flow.text.matchAll(/(?<=["']|^ *)\w[\w./ -]*(?=["']|: *$)/gm)].map(([word]) => word);
+  return [name, spellings.find((word) => isLabelOf(subfolder, word)) ?? subfolder];
+}
