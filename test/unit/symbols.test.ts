@@ -1,8 +1,10 @@
+import fc from 'fast-check';
+import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { symbolAt } from '../../server/src/features/symbols';
 import { renameEdits, spanInFile } from '../../server/src/features/symbols/symbol';
 import { applyEdits, insert } from '../../server/src/text/span';
-import { atCursor, CORE, flowOf, logTask, transformTask } from '../support/flows';
+import { atCursor, check, CORE, flowOf, logTask, run, transformTask } from '../support/flows';
 
 const payloads = [{ id: 7, items: [{ sku: 'A' }] }];
 const jsonata = (expression) => flowOf(transformTask(expression));
@@ -110,4 +112,33 @@ describe('rename', () => {
     expect(symbolIn(marked).renamed(name)).toMatch(expected);
     expect(symbolIn(marked).symbol.objection(name)).toBeDefined();
   });
+});
+
+test('whatever is renamed in the example, it stays clean and says the same', async () => {
+  const [text, payload] = ['orders.yaml', 'orders.fixtures/accepted.json'].map((name) =>
+    readFileSync(`examples/${name}`, 'utf8'),
+  );
+  const options = { payloads: [payload] };
+  const saidBy = async (flow) => (await run(flow, { payload })).report.steps.at(-1).summary;
+  const { types } = atCursor(text, options);
+  const offsets = [...text.matchAll(/\w+/g)]
+    .map(({ index }) => index)
+    .filter((offset) => symbolAt(types, offset)?.objection);
+  const expected = await saidBy(text);
+  expect(offsets.length).toBeGreaterThan(40);
+  await fc.assert(
+    fc.asyncProperty(
+      fc.constantFrom(...offsets),
+      fc.constantFrom('other', 'with-hyphen', 'and', 'with space', '1st'),
+      async (offset, name) => {
+        const symbol = symbolAt(types, offset);
+        if (symbol.objection(name)) return;
+        const renamed = applyEdits(text, renameEdits(symbol, name));
+        expect(renamed).not.toBe(text);
+        expect(check(renamed, options)).toEqual([]);
+        expect(await saidBy(renamed)).toBe(expected);
+      },
+    ),
+    { numRuns: fc.readConfigureGlobal().numRuns / 3 },
+  );
 });

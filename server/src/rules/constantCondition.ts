@@ -2,8 +2,9 @@ import type { TypedSite } from '../flow/types/flowTypes';
 import { CORE } from '../flow/typeNames';
 import { soleExpression, type Expression } from '../pebble/ast';
 import { isTruthyText } from '../pebble/operators';
+import { without } from '../shape/combine';
 import { describeKinds } from '../shape/describe';
-import { kindsOf, type Kind } from '../shape/shape';
+import { kindsOf, NEVER, type Kind } from '../shape/shape';
 import { witnesses } from '../shape/worlds';
 import type { ScalarText } from '../text/scalar';
 import { insert, replace, span, textOf } from '../text/span';
@@ -94,8 +95,11 @@ function checkComparison(
   { site: { scalar, template }, types }: TypedSite,
 ): Finding | undefined {
   if (expression.kind !== 'binary' || !['==', '!=', 'equals'].includes(expression.operator)) return undefined;
-  const kindOf = (side: Expression): Kind | undefined =>
-    (['array', 'object', 'string', 'number', 'boolean'] as const).find((kind) => isAlways(types.get(side), kind));
+  // Where a side is absent the template fails, which is no way to be equal either.
+  const kindOf = (side: Expression): Kind | undefined => {
+    const there = without(types.get(side) ?? NEVER, 'absent');
+    return (['array', 'object', 'string', 'number', 'boolean'] as const).find((kind) => isAlways(there, kind));
+  };
   const [subject, other] =
     expression.left.kind === 'literal' ? [expression.right, expression.left] : [expression.left, expression.right];
   const [kind, otherKind] = [kindOf(subject), kindOf(other)];

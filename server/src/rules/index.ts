@@ -37,6 +37,7 @@ import { unquotedExpression } from './unquotedExpression';
 import { unreliableFallback } from './unreliableFallback';
 import { unrenderedVariable } from './unrenderedVariable';
 import { vanishingValue } from './vanishingValue';
+import { wrappedRecords } from './wrappedRecords';
 import { yamlAlias } from './yamlAlias';
 import { yamlSyntax } from './yamlSyntax';
 import { zonelessTime } from './zonelessTime';
@@ -82,6 +83,7 @@ export const RULES: readonly Rule[] = [
   unreliableFallback,
   unrenderedVariable,
   vanishingValue,
+  wrappedRecords,
   yamlAlias,
   yamlSyntax,
   zonelessTime,

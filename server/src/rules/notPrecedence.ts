@@ -8,7 +8,14 @@ export const notPrecedence: Rule = {
   explanation: `In Pebble \`not\` binds tighter than anything. \`not a == b\` is \`(not a) == b\`, and \`not x | jq(…)\` applies \`not\` to \`x\` before
 the filter, which fails on a map. \`not x is defined\` is always true.`,
   example: logTask(`"{{ not trigger.body.status == 'paid' }}"`),
-  explains: ['operand-type', 'argument-type', 'constant-condition', 'possibly-absent', 'jq-without-first'],
+  explains: [
+    'operand-type',
+    'argument-type',
+    'constant-condition',
+    'possibly-absent',
+    'jq-without-first',
+    'unknown-field',
+  ],
   *check({ types }) {
     for (const {
       site: { scalar, template },
