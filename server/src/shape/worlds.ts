@@ -35,6 +35,16 @@ export function sourcesOf(worlds: Worlds): number[] {
   return sources;
 }
 
+/** How many sources there are in a finite set. */
+export function sizeOf(worlds: Worlds): number {
+  let size = 0;
+  const digits = seen(worlds).toString(16);
+  for (const byte of Buffer.from(digits.length % 2 === 0 ? digits : `0${digits}`, 'hex')) {
+    for (let bits = byte; bits > 0; bits &= bits - 1) size++;
+  }
+  return size;
+}
+
 export function seen(worlds: Worlds): Worlds {
   return worlds & ~UNSEEN;
 }

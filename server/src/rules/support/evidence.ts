@@ -5,7 +5,7 @@ import { SCHEMA_FILE } from '../../payloads/samples';
 import { describeKinds } from '../../shape/describe';
 import type { Counted, Observed } from '../../shape/observed';
 import { KINDS, kindsOf, worldsOfKinds, worldsOfOthers, type Kind, type Shape } from '../../shape/shape';
-import { NOWHERE, seen, sourcesOf, witnesses, type Worlds } from '../../shape/worlds';
+import { NOWHERE, seen, sizeOf, sourcesOf, witnesses, type Worlds } from '../../shape/worlds';
 import type { Related, Severity } from '../rule';
 
 const MAX_RELATED = 3;
@@ -73,18 +73,16 @@ export function isAlways(value: Shape | undefined, ...kinds: Kind[]): value is S
 
 /** Such as " in 2 of 6 fixtures". */
 export function inPayloads(worlds: Worlds, judged: Worlds, { samples }: FlowTypes): string {
-  const fixtures = (among: Worlds): number[] => sourcesOf(among & ~samples.declared);
-  const [some, all] = [fixtures(worlds), fixtures(judged)];
-  if (some.length === 0) return seen(worlds) ? ` where ${SCHEMA_FILE} allows it` : '';
-  if (all.length === 1) return ` in ${samples.sources[some[0] ?? 0]?.name}`;
+  const fixtures = worlds & ~samples.declared;
+  const [some, all] = [sizeOf(fixtures), sizeOf(judged & ~samples.declared)];
+  if (some === 0) return seen(worlds) ? ` where ${SCHEMA_FILE} allows it` : '';
+  if (all === 1) return ` in ${samples.sources[sourcesOf(fixtures)[0] ?? 0]?.name}`;
   const event =
     samples.events.size > 1
       ? [...samples.events].find(([, where]) => (where & seen(judged)) === seen(judged))?.[0]
       : undefined;
   const noun = event === undefined ? 'fixtures' : `${event} payloads`;
-  return some.length === all.length
-    ? ` in all ${number(all.length)} ${noun}`
-    : ` in ${number(some.length)} of ${number(all.length)} ${noun}`;
+  return some === all ? ` in all ${number(all)} ${noun}` : ` in ${number(some)} of ${number(all)} ${noun}`;
 }
 
 /** Links to the places in a few fixtures. */
