@@ -9,6 +9,8 @@ const shared = {
   outdir: 'dist',
   // jsonc-parser's `main` is a UMD build that cannot be bundled.
   mainFields: ['module', 'main'],
+  // The build of `yaml` for Node reads an environment variable for each token, which is slow.
+  alias: { yaml: './node_modules/yaml/browser/index.js' },
   // Names stay, because `jsonata` reads the parameter names of its built-ins for partial application.
   minifyWhitespace: true,
   minifySyntax: true,

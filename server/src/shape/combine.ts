@@ -12,7 +12,7 @@ import {
   type Sequence,
   type Shape,
 } from './shape';
-import { NOWHERE, type Worlds } from './worlds';
+import { NOWHERE, or, type Worlds } from './worlds';
 
 /** Beyond this many, the values of a string or number are no longer listed. */
 export const MAX_LITERALS = 48;
@@ -57,18 +57,27 @@ export function union(...all: readonly Shape[]): Shape {
   const shapes = all.filter(({ worlds }) => worlds);
   const first = shapes[0] ?? NEVER;
   if (shapes.every((other) => other === first)) return first;
-  const any = (part: (one: Shape) => Worlds | undefined): Worlds =>
-    shapes.reduce((worlds, one) => or(worlds, part(one)), NOWHERE);
-  const present = <Key extends keyof Alternatives>(key: Key): NonNullable<Shape[Key]>[] =>
-    shapes.flatMap((one) => (one[key] === undefined ? [] : [one[key]]));
-  const [strings, numbers, callables, collapsed] = [
-    present('string'),
-    present('number'),
-    present('function'),
-    present('collapsed'),
-  ];
-  const [origins, builders] = [[...new Set(present('origins').flat())], [...new Set(present('builders').flat())]];
-  const encoded = strings.flatMap(({ encodes, worlds }) => (encodes ? [within(encodes, worlds)] : []));
+  const any = (part: (one: Shape) => Worlds | undefined): Worlds => {
+    let worlds = NOWHERE;
+    for (const one of shapes) worlds = or(worlds, part(one));
+    return worlds;
+  };
+  // This is the checker's hottest function, and `flatMap` is several times slower than a loop.
+  const present = <Part>(part: (one: Shape) => Part | undefined): Part[] => {
+    const found: Part[] = [];
+    for (const one of shapes) {
+      const value = part(one);
+      if (value !== undefined) found.push(value);
+    }
+    return found;
+  };
+  const strings = present((one) => one.string);
+  const numbers = present((one) => one.number);
+  const callables = present((one) => one.function);
+  const collapsed = present((one) => one.collapsed);
+  const origins = distinct(present((one) => one.origins));
+  const encoded =
+    strings.length < 2 ? [] : present(({ string }) => string?.encodes && within(string.encodes, string.worlds));
   return shape({
     unknown: any((one) => one.unknown),
     absent: any((one) => one.absent),
@@ -87,8 +96,8 @@ export function union(...all: readonly Shape[]): Shape {
       numbers.length < 2
         ? numbers[0]
         : { ...scalarsUnion(numbers), least: leastOf(numbers), long: any((one) => one.number?.long) },
-    array: arraysUnion(present('array')),
-    object: objectsUnion(present('object')),
+    array: arraysUnion(present((one) => one.array)),
+    object: objectsUnion(present((one) => one.object)),
     function:
       callables.length < 2
         ? callables[0]
@@ -96,8 +105,8 @@ export function union(...all: readonly Shape[]): Shape {
             worlds: any((one) => one.function?.worlds),
             callables: [...new Set(callables.flatMap((one) => one.callables))],
           },
-    origins: origins.length > 0 && origins.length <= MAX_ORIGINS ? origins : undefined,
-    builders: builders.length > 0 ? builders : undefined,
+    origins: origins && origins.length <= MAX_ORIGINS ? origins : undefined,
+    builders: distinct(present((one) => one.builders)),
     collapsed: collapsed.length === 1 ? collapsed[0] : undefined,
   });
 }
@@ -180,8 +189,8 @@ export function withoutNullMembers(value: Shape): Shape {
   return result;
 }
 
-function or(a: Worlds, b: Worlds | undefined): Worlds {
-  return a && b ? a | b : a || (b ?? NOWHERE);
+function distinct<Item>(lists: readonly (readonly Item[])[]): readonly Item[] | undefined {
+  return lists.length < 2 ? lists[0] : [...new Set(lists.flat())];
 }
 
 function scalarsWithin<Values extends Scalars<string | number>>(values: Values, worlds: Worlds): Values {

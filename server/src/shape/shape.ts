@@ -1,7 +1,7 @@
 /** The one type model: what a value can be, and in which payloads. */
 import type { Span } from '../text/span';
 import type { Observed } from './observed';
-import { NOWHERE, type Worlds } from './worlds';
+import { NOWHERE, or, type Worlds } from './worlds';
 
 export type Kind = 'absent' | 'null' | 'boolean' | 'number' | 'string' | 'array' | 'object' | 'function';
 export const KINDS: readonly Kind[] = ['object', 'array', 'string', 'number', 'boolean', 'function', 'null', 'absent'];
@@ -101,21 +101,11 @@ export function shape(parts: Partial<Alternatives>): Shape {
   const object = parts.object?.worlds ? parts.object : undefined;
   const callable = parts.function?.worlds ? parts.function : undefined;
   const arrays = parts.array ? worldsOfSequence(parts.array) : NOWHERE;
-  // Each operation on a large set allocates, and most alternatives are empty.
-  let worlds = arrays;
-  for (const part of [
-    unknown,
-    absent,
-    nulls,
-    trues,
-    falses,
-    string?.worlds,
-    number?.worlds,
-    object?.worlds,
-    callable?.worlds,
-  ]) {
-    if (part) worlds = worlds ? worlds | part : part;
-  }
+  const words = or(or(or(unknown, absent), nulls), or(trues, falses));
+  const worlds = or(
+    or(or(words, arrays), or(string?.worlds ?? NOWHERE, number?.worlds)),
+    or(object?.worlds ?? NOWHERE, callable?.worlds),
+  );
   return {
     unknown,
     absent,

@@ -45,6 +45,11 @@ export function sizeOf(worlds: Worlds): number {
   return size;
 }
 
+/** `a | b`. Each operation on a large set allocates, and most sets are empty. */
+export function or(a: Worlds, b: Worlds | undefined): Worlds {
+  return a && b && a !== b ? a | b : a || (b ?? NOWHERE);
+}
+
 export function seen(worlds: Worlds): Worlds {
   return worlds & ~UNSEEN;
 }

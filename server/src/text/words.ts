@@ -1,7 +1,7 @@
 import { distance } from 'fastest-levenshtein';
 
 export function count(amount: number, noun: string): string {
-  return `${amount.toLocaleString('en-US')} ${noun}${amount === 1 ? '' : 's'}`;
+  return `${number(amount)} ${noun}${amount === 1 ? '' : 's'}`;
 }
 
 /** One line of at most `width` characters. */
@@ -36,4 +36,9 @@ export function nearest(name: string, candidates: Iterable<string>): string | un
 
 function sortedLetters(word: string): string {
   return [...word].sort().join('');
+}
+
+/** With commas between the thousands. */
+export function number(amount: number): string {
+  return amount < 1000 ? String(amount) : amount.toLocaleString('en-US');
 }

@@ -6,6 +6,7 @@ import { describeKinds } from '../../shape/describe';
 import type { Counted, Observed } from '../../shape/observed';
 import { KINDS, kindsOf, worldsOfKinds, worldsOfOthers, type Kind, type Shape } from '../../shape/shape';
 import { NOWHERE, seen, sizeOf, sourcesOf, witnesses, type Worlds } from '../../shape/worlds';
+import { number } from '../../text/words';
 import type { Related, Severity } from '../rule';
 
 const MAX_RELATED = 3;
@@ -142,8 +143,4 @@ export function howOften(
       ? list.key.replace(/[_-]+|(?<=[a-z])(?=[A-Z])/g, ' ').toLowerCase()
       : 'items';
   return some === all && all > 1 ? ` in all ${number(all)} ${noun}` : ` in ${number(some)} of ${number(all)} ${noun}`;
-}
-
-function number(amount: number): string {
-  return amount.toLocaleString('en-US');
 }
