@@ -95,9 +95,9 @@ encrypt — Encrypts text with a key.
 decrypt — Undoes encrypt.
 tasksWithState — The task runs of this execution that are in a state.
 http — Sends an HTTP request while the template is rendered.
-subflow — Runs another flow while the template is rendered.
-fetchContext — All variables, as JSON.
-printContext — All variables, as JSON.
+subflow — Runs another flow and waits for it. It works only in inputs.
+fetchContext — All variables, as a map.
+printContext — All variables, as a map.
 block — The content of a named block of the template.
 parent — The content that a block has in the parent template.
 currentEachOutput — A task's outputs for the current round of a loop.
