@@ -9,7 +9,7 @@ import { CONTEXT_VARIABLES, LIBRARY, type Invoking } from '../pebble/library';
 import { describeBuiltin } from '../pebble/library/about';
 import { parseTemplate } from '../pebble/parse';
 import { inferTemplate } from '../pebble/types/infer';
-import { respelled } from '../rules/support/keys';
+import { followsDot, respelled } from '../rules/support/keys';
 import type { TypedTransform } from '../rules/support/typed';
 import { fieldOf } from '../shape/combine';
 import { printType } from '../shape/describe';
@@ -88,8 +88,8 @@ function inJsonata(cursor: Cursor & { language: 'jsonata' }, types: FlowTypes): 
       ? variables(node, cursor.transform)
       : [];
   // Where a name can start an expression, so can a variable.
-  const before = cursor.scalar.value.slice(Math.max(0, read.span.start - 40), read.span.start);
-  const isFirst = !/[`"']$|(?<!\.)\.\s*$/.test(before);
+  const { value } = cursor.scalar;
+  const isFirst = !/[`"']/.test(value.charAt(read.span.start - 1)) && !followsDot(value, read.span.start);
   return [
     ...fields(read, types),
     ...(isFirst && read.place.language === 'jsonata' ? variables(read.place.node, cursor.transform) : []),

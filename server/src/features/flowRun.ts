@@ -42,10 +42,7 @@ export function verdictOf({ state, steps, error }: RunReport): string {
     const cause = steps.find((step) => step.state === 'FAILED' && step.error !== undefined);
     return cause ? `FAILED at ${cause.id}` : `FAILED: ${error}`;
   }
-  if (state === 'INCOMPLETE')
-    return steps.some((step) => step.need) || steps.length > 0
-      ? `INCOMPLETE at ${steps.at(-1)?.id}`
-      : `INCOMPLETE: ${error}`;
+  if (state === 'INCOMPLETE') return steps.length > 0 ? `INCOMPLETE at ${steps.at(-1)?.id}` : `INCOMPLETE: ${error}`;
   const unsimulated = steps.filter((step) => step.state === 'UNSIMULATED').length;
   return unsimulated > 0 ? `${state}, with ${unsimulated} of ${steps.length} steps not simulated` : state;
 }

@@ -1,6 +1,7 @@
 import type { FlowFile } from '../flow/flow';
 import type { StepReport, StepState } from '../flow/run/report';
 import { child } from '../flow/yaml';
+import { describeProblem } from '../payloads/fixture';
 import { span, touches, type Span } from '../text/span';
 import { abbreviate } from '../text/words';
 import type { Diagnostic } from './diagnostics';
@@ -77,8 +78,7 @@ export function statusOf(
     return { text: `not run: Kestra would refuse this flow, see line ${line}`, state: 'UNSIMULATED' };
   }
   if (result.kind === 'broken-fixture') {
-    const { path, line, cause } = result.problem;
-    return { text: `not run: ${path.split(/[/\\]/).at(-1)}, line ${line + 1}: ${cause}`, state: 'FAILED' };
+    return { text: `not run: ${describeProblem(result.problem)}`, state: 'FAILED' };
   }
   const { report } = result;
   const text = [verdictOf(report), ...report.caveats.map((caveat) => `⚠ ${caveat}`)].join(' ');

@@ -1,6 +1,7 @@
 import { parseEmbedded, type EmbeddedExpression } from '../jsonata/embedded';
 import type { KestraVersion, Template } from '../pebble/ast';
 import { parseTemplate } from '../pebble/parse';
+import { lazy } from '../shape/shape';
 import { Lines } from '../text/lines';
 import type { ScalarText } from '../text/scalar';
 import { holds, textOf } from '../text/span';
@@ -69,15 +70,15 @@ export class Flow {
   }
 
   /** The path or glob of a `# fixtures:` comment. */
-  get fixturesComment(): { pattern: string; offset: number } | undefined {
+  readonly fixturesPattern = lazy((): string | undefined => {
     const { span, nodes } = this.document;
     for (const found of textOf(this.text, span).matchAll(/(?<=^|\s)#[ \t]*fixtures:[ \t]*(["']?)(.*?\S)\1[ \t]*$/gm)) {
       const offset = span.start + found.index;
       const isInScalar = nodes.some((node) => node.kind === 'scalar' && node.text && holds(node.text.body, offset));
-      if (!isInScalar) return { pattern: found[2] ?? '', offset };
+      if (!isInScalar) return found[2];
     }
     return undefined;
-  }
+  });
 
   task(id: string): Task | undefined {
     return this.tasks.find((task) => task.id === id);

@@ -1,3 +1,4 @@
+import { objectMemo } from '../text/memo';
 import { argumentsOf, chainParentOf, childrenOf, type Node, type NodeOf, type Tree } from './ast';
 import { BUILTINS, type Builtin } from './builtins';
 
@@ -12,8 +13,6 @@ interface Frame {
   isOpen: boolean;
 }
 
-const resolved = new WeakMap<Tree, Scopes>();
-
 /** Which binding each variable refers to. */
 export class Scopes {
   /** Of each variable that is read, and of each name, where one could be. */
@@ -21,11 +20,7 @@ export class Scopes {
   /** Every variable that is read, `$` and `$$` aside. */
   readonly references: Variable[] = [];
 
-  static of(tree: Tree): Scopes {
-    const scopes = resolved.get(tree) ?? new Scopes(tree);
-    resolved.set(tree, scopes);
-    return scopes;
-  }
+  static readonly of = objectMemo((tree: Tree) => new Scopes(tree));
 
   private constructor(tree: Tree) {
     this.visit(tree.root, newFrame(undefined, false));

@@ -17,7 +17,7 @@ import { signatureAt } from '../features/signatureHelp';
 import { symbolAt } from '../features/symbols';
 import { renameEdits, spanInFile, type FlowSymbol } from '../features/symbols/symbol';
 import type { FlowTypes } from '../flow/types/flowTypes';
-import { DEFAULTS_FILE } from '../payloads/fixture';
+import { DEFAULTS_FILE, isScenarioFile } from '../payloads/fixture';
 import { mockIdsIn } from '../payloads/mockIds';
 import { Lines } from '../text/lines';
 import { replace } from '../text/span';
@@ -177,10 +177,7 @@ function mockEdits(
 ): Record<string, TextEdit[]> {
   const set = document.fixturesOf(types.flow);
   if (!set || set.isOutside) return {};
-  const paths = [
-    join(set.folder, DEFAULTS_FILE),
-    ...set.fixtures.map(({ path }) => path).filter((path) => /\.case\.json$/i.test(path)),
-  ];
+  const paths = [join(set.folder, DEFAULTS_FILE), ...set.fixtures.map(({ path }) => path).filter(isScenarioFile)];
   return Object.fromEntries(
     paths
       .filter((path) => files.exists(path))

@@ -38,6 +38,11 @@ export interface FixtureProblem {
   readonly cause: string;
 }
 
+/** Such as "a.json, line 2: expected a value". */
+export function describeProblem({ path, line, cause }: FixtureProblem): string {
+  return `${path.split(/[/\\]/).at(-1)}, line ${line + 1}: ${cause}`;
+}
+
 export class FixtureError extends Error {
   constructor(readonly problem: FixtureProblem) {
     super(problem.cause);
@@ -46,6 +51,10 @@ export class FixtureError extends Error {
 
 export function isFixtureFile(path: string): boolean {
   return /\.(?:json|jsonl|ndjson)$/i.test(path);
+}
+
+export function isScenarioFile(path: string): boolean {
+  return /\.case\.json$/i.test(path);
 }
 
 export function holdsRecords(path: string): boolean {
@@ -65,7 +74,7 @@ export function subfolderOf(name: string): string | undefined {
 export function readFixture({ own, defaults, subfolder }: FixtureSource): Fixture {
   const shared = defaults ? readScenario(defaults) : EMPTY_SCENARIO;
   if (!own) return { scenario: shared };
-  if (/\.case\.json$/i.test(own.path)) return { scenario: withDefaults(shared, readScenario(own)), subfolder };
+  if (isScenarioFile(own.path)) return { scenario: withDefaults(shared, readScenario(own)), subfolder };
   return { scenario: shared, subfolder, payload: { value: readValue(own), text: own.text } };
 }
 

@@ -3,6 +3,7 @@ import type { Observed } from '../shape/observed';
 import type { Kind } from '../shape/shape';
 import { Lines, type Position } from '../text/lines';
 import { textMemo } from '../text/memo';
+import { isScenarioFile } from './fixture';
 import type { Source } from './samples';
 
 /** A range in a file other than the flow. */
@@ -27,7 +28,7 @@ export function locate(source: Source, place: Observed | undefined, kinds?: read
   }));
   if (!root) return undefined;
   const [part, ...keys] = place?.path ?? [];
-  const isScenario = /\.case\.json$/i.test(fixture.path);
+  const isScenario = isScenarioFile(fixture.path);
   // A plain payload and a scenario's body are the same place to a flow.
   const inBody = part === 'payload' ? keys : part === 'trigger' && keys[0] === 'body' ? keys.slice(1) : undefined;
   const path = inBody

@@ -129,3 +129,8 @@ export function statementsIn(body: readonly Statement[]): Statement[] {
     return statement.kind === 'macro' ? [statement, ...statementsIn(statement.body)] : [statement];
   });
 }
+
+/** Whether it needs parentheses to be an operand. */
+export function isCompound({ kind }: Expression): boolean {
+  return ['binary', 'ternary', 'filter', 'test', 'unary'].includes(kind);
+}

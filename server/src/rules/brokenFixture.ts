@@ -1,4 +1,5 @@
 import { child } from '../flow/yaml';
+import { describeProblem } from '../payloads/fixture';
 import { count } from '../text/words';
 import type { Rule } from './rule';
 import { transformTask } from './support/examples';
@@ -20,7 +21,7 @@ file last showed still counts while you type in it.`,
     const others = problems.length > 1 ? ` ${count(problems.length - 1, 'other')} cannot be read either.` : '';
     yield {
       span: child(flow.node, 'id') ?? flow.node,
-      message: `The flow is not checked against ${first.path.split(/[/\\]/).at(-1)}, line ${first.line + 1}: ${first.cause}.${others}`,
+      message: `The flow is not checked against ${describeProblem(first)}.${others}`,
       related: problems.slice(0, MAX_RELATED).map(({ path, line, column, cause }) => {
         const start = { line, character: column };
         return { place: { path, start, end: start }, message: `${cause.charAt(0).toUpperCase()}${cause.slice(1)}.` };

@@ -21,7 +21,7 @@ second. A filter with \`=\` that builds no objects is taken for a look-up of one
   payloads: [{ items: [{ sku: 'A' }, { sku: 'B' }] }],
   *check({ types }) {
     for (const transform of soundTransforms(types)) {
-      const values = outputPairs(transform).map(
+      const values = outputPairs(transform.tree).map(
         ({ key, value }) => [key.kind === 'string' ? code(key.value) : 'This value', value] as const,
       );
       for (const [subject, value] of [

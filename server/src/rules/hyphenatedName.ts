@@ -1,5 +1,5 @@
-import type { Flow } from '../flow/flow';
-import { child, itemsOf, wordOf } from '../flow/yaml';
+import { declarationsOf } from '../flow/declarations';
+import { wordOf } from '../flow/yaml';
 import { pathOf } from '../pebble/ast';
 import { CONTEXT_VARIABLES } from '../pebble/library';
 import { matchAt, replace, span } from '../text/span';
@@ -7,6 +7,7 @@ import { code } from '../text/words';
 import { logTask, transformTask } from './support/examples';
 import { severityOfFailureIn } from './pebbleSyntax';
 import { fixIn, type Rule } from './rule';
+import { pebbleString } from './support/typed';
 
 export const hyphenatedName: Rule = {
   name: 'hyphenated-name',
@@ -32,7 +33,8 @@ header names and keys with a hyphen go in brackets.`,
         const { start } = expression.name;
         const name = matchAt(/[\p{L}\w]+(?:-+[\p{L}\w]+)+/uy, scalar.value, start);
         if (name === undefined) continue;
-        const isDeclared = declaredNames(flow, pathOf(expression.object)?.join('.')).includes(name);
+        const holder = pathOf(expression.object)?.join('.');
+        const isDeclared = declarationsOf(holder, flow).some((node) => wordOf(node) === name);
         // `a.b-c` is a subtraction if `c` is something that can be subtracted.
         const isOperand = (word: string): boolean =>
           /^\d+$/.test(word) ||
@@ -43,7 +45,7 @@ header names and keys with a hyphen go in brackets.`,
 
         reportedTo = start + name.length;
         const written = span(scalar.value.lastIndexOf('.', start), reportedTo);
-        const brackets = scalar.style === 'single' ? `["${name}"]` : `['${name}']`;
+        const brackets = `[${pebbleString(name, scalar)}]`;
         yield {
           span: scalar.toFile(span(start, reportedTo)),
           message: `Pebble reads the hyphen in ${code(name)} as a minus. Write ${code(brackets)}.`,
@@ -53,7 +55,7 @@ header names and keys with a hyphen go in brackets.`,
               scalar,
               `Change to ${code(brackets)}`,
               [replace(written, brackets)],
-              isDeclared || /\.headers$/.test(pathOf(expression.object)?.join('.') ?? ''),
+              isDeclared || /\.headers$/.test(holder ?? ''),
             ),
           ],
         };
@@ -61,10 +63,3 @@ header names and keys with a hyphen go in brackets.`,
     }
   },
 };
-
-function declaredNames(flow: Flow, holder: string | undefined): string[] {
-  if (holder === 'outputs' || holder === 'tasks') return flow.tasks.map(({ id }) => id);
-  if (holder === 'inputs') return itemsOf(child(flow.node, 'inputs')).map((input) => wordOf(child(input, 'id')) ?? '');
-  const variables = holder === 'vars' ? child(flow.node, 'variables') : undefined;
-  return variables?.kind === 'map' ? variables.entries.map(({ key }) => key) : [];
-}

@@ -1,9 +1,11 @@
+import { Scopes } from '../jsonata/scopes';
 import { NOWHERE, witnesses } from '../shape/worlds';
 import type { Transform } from '../flow/flow';
 import { argumentsOf, headOf, type Node, type Tree } from '../jsonata/ast';
 import { pinConstructors } from '../jsonata/cost/pin';
 import { projectionsOf } from '../jsonata/cost/projection';
-import { estimateSteps, findRegroupings, type Regrouping, type Regroupings } from '../jsonata/cost/regrouping';
+import { estimateSteps, findRegroupings, type Regrouping } from '../jsonata/cost/regrouping';
+import { objectMemo } from '../text/memo';
 import { covers, span, textOf, type Span } from '../text/span';
 import { code } from '../text/words';
 import { transformTask } from './support/examples';
@@ -62,13 +64,12 @@ whole list, which is seldom what was meant.`,
   },
 };
 
-const remembered = new WeakMap<Tree, Regroupings>();
+const regroupingsOf = objectMemo((tree: Tree) => findRegroupings(tree, Scopes.of(tree)));
 
 export function regroupingsIn(transform: Transform, { types }: RuleContext): readonly Regrouping[] {
-  const { tree, scopes } = transform;
+  const { tree } = transform;
   if (tree.problems.length > 0) return [];
-  const { found, iteratesRoot } = remembered.get(tree) ?? findRegroupings(tree, scopes);
-  remembered.set(tree, { found, iteratesRoot });
+  const { found, iteratesRoot } = regroupingsOf(tree);
   const input = types.transforms.get(transform)?.input;
   const isArray =
     input?.array !== undefined || (iteratesRoot && (!input || (input.unknown & witnesses(input.worlds)) !== NOWHERE));

@@ -1,6 +1,6 @@
 import type { FlowTypes, TypedSite } from '../flow/types/flowTypes';
 import { CORE, TRANSFORM_ITEMS, TRANSFORM_VALUE } from '../flow/typeNames';
-import { soleExpression, type Expression } from '../pebble/ast';
+import { isCompound, soleExpression, type Expression } from '../pebble/ast';
 import { replace, span, textOf } from '../text/span';
 import { code } from '../text/words';
 import { severityOfFailureIn } from './pebbleSyntax';
@@ -97,7 +97,7 @@ function checkParsing(
   }
   const fault = isParse ? faultIn(value, ['object', 'array'], types) : undefined;
   if (!fault) return undefined;
-  const isTight = !['binary', 'ternary', 'filter', 'test', 'unary'].includes(input.kind);
+  const isTight = !isCompound(input);
   const removal = [
     replace(span(expression.start, input.start), isTight ? '' : '('),
     replace(span(input.end, expression.end), isTight ? '' : ')'),

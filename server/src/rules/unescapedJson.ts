@@ -1,7 +1,7 @@
 import type { TypedSite } from '../flow/types/flowTypes';
 import { CORE, SLACK, TRANSFORM_VALUE } from '../flow/typeNames';
 import { wordOf } from '../flow/yaml';
-import type { Expression, Statement } from '../pebble/ast';
+import { isCompound, type Expression, type Statement } from '../pebble/ast';
 import { witnesses } from '../shape/worlds';
 import { covers, replace, span, textOf, type Span } from '../text/span';
 import { fixIn, type Finding, type Fix, type Rule } from './rule';
@@ -114,9 +114,7 @@ function asOneValue(string: Span, prints: readonly Print[], { site: { scalar, te
     // `~` would print a list or a map in Java's form.
     const isJson = types.get(print.value)?.object !== undefined || types.get(print.value)?.array !== undefined;
     const written = textOf(source, print.value);
-    const operand = ['binary', 'ternary', 'filter', 'test', 'unary'].includes(print.value.kind)
-      ? `(${written})`
-      : written;
+    const operand = isCompound(print.value) ? `(${written})` : written;
     parts.push(isJson ? `(${operand} | toJson)` : operand);
     position = print.end;
   }

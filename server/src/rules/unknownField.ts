@@ -12,7 +12,7 @@ import { code, nearest } from '../text/words';
 import { fixIn, type Finding, type Rule } from './rule';
 import { isAlways, relatedTo } from './support/evidence';
 import { transformTask } from './support/examples';
-import { jsonataName, respelled } from './support/keys';
+import { followsDot, jsonataName, respelled } from './support/keys';
 import { quote, soundReads } from './support/typed';
 
 export const unknownField: Rule = {
@@ -127,8 +127,7 @@ function jsonataAdvice(
     };
   }
   const root = leavesOf(input).object;
-  const isFirst = !/(?<!\.)\.\s*$/.test(scalar.value.slice(Math.max(0, node.start - 40), node.start));
-  if (!isFirst || !root?.field(key) || input.array) return undefined;
+  if (followsDot(scalar.value, node.start) || !root?.field(key) || input.array) return undefined;
   return {
     where,
     key,

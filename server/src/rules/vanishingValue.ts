@@ -21,7 +21,7 @@ not 0, and \`$boolean\` and \`$not\` of nothing are nothing too. A key whose val
   *check({ types }) {
     for (const transform of soundTransforms(types)) {
       const { scalar, typing, scopes } = transform;
-      for (const { key, value } of outputPairs(transform)) {
+      for (const { key, value } of outputPairs(transform.tree)) {
         const call = neutralCall(value, scopes);
         const fault = call && faultIn(typing.typeOf(value), ['absent'], types, types.rejected | types.samples.declared);
         if (!call || !fault || !seen(fault.worlds)) continue;

@@ -140,6 +140,11 @@ export function fieldOf(object: Objects, key: string): Shape {
   return field ? within(field, object.worlds) : shape({ absent: object.worlds });
 }
 
+/** What JSON text is known to hold. */
+export function decoded({ string }: Shape): Shape {
+  return string?.encodes && !string.role ? within(string.encodes, string.worlds) : NEVER;
+}
+
 /** The values of all fields. */
 export function valuesOf(object: Objects): Shape {
   const values = [...object.keys().map((key) => object.field(key) ?? NEVER), object.rest?.() ?? NEVER];

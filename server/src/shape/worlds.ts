@@ -10,7 +10,6 @@ export const NOWHERE: Worlds = 0n;
  * length of list. It takes both sides of every condition, so that code which no fixture reaches still has types.
  */
 export const UNSEEN: Worlds = 1n;
-export const EVERYWHERE: Worlds = -1n;
 
 /** Sources count from 0. */
 export function worldOf(source: number): Worlds {

@@ -15,3 +15,13 @@ export function textMemo<Result>(capacity: number): (key: string, compute: () =>
     return entry.result;
   };
 }
+
+/** Remembers what was computed from an object, for as long as that lives. */
+export function objectMemo<Key extends object, Result>(compute: (key: Key) => Result): (key: Key) => Result {
+  const known = new WeakMap<Key, Result>();
+  return (key) => {
+    let result = known.get(key);
+    if (result === undefined) known.set(key, (result = compute(key)));
+    return result;
+  };
+}

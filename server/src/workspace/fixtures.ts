@@ -62,7 +62,7 @@ export class Fixtures {
   }
 
   of(flowPath: string, flow: Flow): FixtureSet {
-    const pattern = flow.fixturesComment?.pattern;
+    const pattern = flow.fixturesPattern();
     const key = `${flowPath}\0${pattern}`;
     const known = this.listings.get(key)?.set;
     if (known) return known;

@@ -1,4 +1,5 @@
 /** Keys that are read: those that a transform builds, those that the flow declares, and the fields of payloads. */
+import { declarationsOf } from '../../flow/declarations';
 import type { FlowTypes } from '../../flow/types/flowTypes';
 import { readsOf, type Read } from '../../flow/types/reads';
 import { child, itemsOf, wordOf, type YamlNode } from '../../flow/yaml';
@@ -48,22 +49,10 @@ export function builtKeyAt(cursor: Cursor & { language: 'jsonata' }, types: Flow
 /** The id of a task, or the name of an input or a variable, where it is declared. */
 export function declaredKeyAt(offset: number, types: FlowTypes): FlowSymbol | undefined {
   for (const root of ['outputs', 'inputs', 'vars']) {
-    const node = declarationsOf(root, types).find((one) => isAt(one, { at: offset }));
+    const node = declarationsOf(root, types.flow).find((one) => isAt(one, { at: offset }));
     if (node) return declaredKey(root, wordOf(node) ?? '', types);
   }
   return undefined;
-}
-
-function declarationsOf(root: string | undefined, { flow }: FlowTypes): YamlNode[] {
-  const variables = child(flow.node, 'variables');
-  if (root === 'vars') return variables?.kind === 'map' ? variables.entries.map(({ keyNode }) => keyNode) : [];
-  const owners =
-    root === 'inputs'
-      ? itemsOf(child(flow.node, 'inputs'))
-      : root === 'outputs' || root === 'tasks'
-        ? flow.tasks.map(({ node }) => node)
-        : [];
-  return owners.flatMap((owner) => child(owner, 'id') ?? []);
 }
 
 function declaredKey(root: string | undefined, name: string, types: FlowTypes): FlowSymbol | undefined {
@@ -75,7 +64,7 @@ function declaredKey(root: string | undefined, name: string, types: FlowTypes): 
       const whole = span(0, node.text.value.length);
       return [{ scalar: node.text, span: whole, isDefinition, renamed: (to) => replace(whole, to) }];
     });
-  const definitions = written(declarationsOf(root, types), true);
+  const definitions = written(declarationsOf(root, types.flow), true);
   if (definitions.length === 0) return undefined;
   const reads = readsOf(types).filter((read) => {
     const path = read.key === name ? pathOfRead(read) : [];

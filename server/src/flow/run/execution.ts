@@ -110,10 +110,8 @@ class Execution {
   private async runTask(task: Task): Promise<StepState | undefined> {
     const isAlone = this.options.only !== undefined;
     if (task.isOn('disabled') && !isAlone) return undefined;
-    const depth = isAlone ? 0 : task.lineage.length - 1;
     const report: StepReport = {
       id: task.id,
-      depth,
       state: 'UNSIMULATED',
       summary: '',
       logs: [],

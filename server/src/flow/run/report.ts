@@ -39,8 +39,6 @@ export interface Mark {
 
 export interface StepReport {
   readonly id: string;
-  /** How many tasks it is nested in. */
-  readonly depth: number;
   state: StepState;
   /** One line on what happened. */
   summary: string;

@@ -6,6 +6,7 @@ import { leavesOf } from '../../jsonata/types/sequences';
 import { accessOf, type Expression } from '../../pebble/ast';
 import { fieldOf } from '../../shape/combine';
 import { NEVER, type Shape } from '../../shape/shape';
+import { objectMemo } from '../../text/memo';
 import type { ScalarText } from '../../text/scalar';
 import { span, type Span } from '../../text/span';
 import type { Transform } from '../flow';
@@ -30,17 +31,12 @@ export interface Read {
 type Found = Pick<Read, 'span' | 'key' | 'holder' | 'field' | 'isGuarded'>;
 
 const TESTING_FUNCTIONS = new Set(['exists', 'type', 'boolean', 'not', 'count', 'assert']);
-const inFlows = new WeakMap<FlowTypes, readonly Read[]>();
 const inExpressions = new WeakMap<Typing, readonly (Found & { node: Node })[]>();
 
-export function readsOf(types: FlowTypes): readonly Read[] {
-  const reads = inFlows.get(types) ?? [
-    ...[...types.transforms].flatMap(([transform, typing]) => jsonataReads(transform, typing)),
-    ...[...types.templates.values()].flatMap(templateReads),
-  ];
-  inFlows.set(types, reads);
-  return reads;
-}
+export const readsOf = objectMemo((types: FlowTypes): readonly Read[] => [
+  ...[...types.transforms].flatMap(([transform, typing]) => jsonataReads(transform, typing)),
+  ...[...types.templates.values()].flatMap(templateReads),
+]);
 
 export function jsonataReads(transform: Transform, typing: Typing): Read[] {
   const { tree, scopes, scalar } = transform;

@@ -4,7 +4,7 @@ import { soleExpression, pathOf, type Template } from '../../pebble/ast';
 import { isTruthyText } from '../../pebble/operators';
 import { branch } from '../../pebble/types/infer';
 import { truthOfPrinted } from '../../pebble/types/truth';
-import { changed, union, within, without, withoutNullMembers } from '../../shape/combine';
+import { changed, decoded, union, within, without, withoutNullMembers } from '../../shape/combine';
 import { differentFrom, equality, equalTo, refined } from '../../shape/compare';
 import { listIn, literalIn, objectIn, shapeOfValue, stringIn, unknownIn } from '../../shape/make';
 import { NEVER, type Shape } from '../../shape/shape';
@@ -146,11 +146,10 @@ export class TypedStep {
     const template = this.types.flow.templateOf(node);
     if (template && soleExpression(template)) {
       const value = this.printedBy(node);
-      const { string } = value;
-      const decoded = string?.encodes && !string.role ? within(string.encodes, string.worlds) : NEVER;
+      const parsed = decoded(value);
       const printed = withoutNullMembers(without(value, 'string', 'null', 'absent'));
-      const rest = live & ~(printed.worlds | decoded.worlds);
-      return union(printed, decoded, unknownIn(rest));
+      const rest = live & ~(printed.worlds | parsed.worlds);
+      return union(printed, parsed, unknownIn(rest));
     }
     const text = template
       ? masked(template)

@@ -19,8 +19,6 @@ import {
 import { ITERATORS } from '../builtins';
 import type { Scopes } from '../scopes';
 
-export type RootKind = 'array' | 'other';
-
 export interface Regrouping {
   /** What repeats the constructors: a call such as `$map(…)`, or a step of a path. */
   readonly loop: Node;

@@ -23,9 +23,7 @@ export function operate(operator: string, left: Shape, right: Shape): Shape {
     case '<=':
     case '>':
     case '>=': {
-      const isMirrored = constantOf(left) && !constantOf(right);
-      const mirror = operator.replace(/[<>]/, (sign) => (sign === '<' ? '>' : '<'));
-      const { yes, no } = isMirrored ? ordering(right, mirror, left) : ordering(left, operator, right);
+      const { yes, no } = ordering(left, operator, right);
       return shape({ true: yes, false: no, absent: lacking });
     }
     case 'in':

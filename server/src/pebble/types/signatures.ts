@@ -1,5 +1,5 @@
 /** What Pebble's filters and functions take and give. One that is not here takes anything and gives the unknown. */
-import { changed, itemOf, union, valuesOf, within, without, withoutNullMembers } from '../../shape/combine';
+import { changed, decoded, itemOf, union, valuesOf, within, without, withoutNullMembers } from '../../shape/combine';
 import { booleanIn, listIn, literalIn, numberIn, objectIn, stringIn, unknownIn } from '../../shape/make';
 import { NEVER, shape, type Kind, type Shape } from '../../shape/shape';
 import { NOWHERE } from '../../shape/worlds';
@@ -33,8 +33,7 @@ const element: Signature = {
 const toJson: Signature = { gives: (input) => stringIn(input.worlds, { encodes: withoutNullMembers(input) }) };
 const fromJson: Signature = {
   gives: (input) => {
-    const { string } = input;
-    const known = string?.encodes && !string.role ? within(string.encodes, string.worlds) : NEVER;
+    const known = decoded(input);
     return union(known, unknownIn(input.worlds & ~known.worlds));
   },
 };

@@ -24,3 +24,8 @@ export function respelled({ scalar, span: where, place }: Pick<Read, 'scalar' | 
     ? replace(where, key)
     : replace(span(where.start - 1, where.end), `[${pebbleString(key, scalar)}]`);
 }
+
+/** Whether JSONata at an offset is a later step of a path. `..` is a range. */
+export function followsDot(source: string, offset: number): boolean {
+  return /(?<!\.)\.\s*$/.test(source.slice(Math.max(0, offset - 40), offset));
+}

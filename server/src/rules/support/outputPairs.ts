@@ -1,23 +1,18 @@
 import { ancestorsOf, type Pair, type Tree } from '../../jsonata/ast';
-
-const remembered = new WeakMap<Tree, Pair[]>();
+import { objectMemo } from '../../text/memo';
 
 /** The keys of constructors that can end up in the result, and do not just serve a look-up or a test. */
-export function outputPairs({ tree }: { tree: Tree }): Pair[] {
-  const pairs =
-    remembered.get(tree) ??
-    tree.nodes.flatMap((node) => {
-      if (node.kind !== 'object') return [];
-      const isUsedUp = ancestorsOf(node).some((above) => {
-        if (above.kind === 'filter') return above.predicate.start <= node.start;
-        return (
-          above.kind === 'call' &&
-          above.callee.kind === 'variable' &&
-          ['lookup', 'count', 'exists', 'keys'].includes(above.callee.name)
-        );
-      });
-      return isUsedUp ? [] : node.pairs;
+export const outputPairs = objectMemo((tree: Tree): Pair[] =>
+  tree.nodes.flatMap((node) => {
+    if (node.kind !== 'object') return [];
+    const isUsedUp = ancestorsOf(node).some((above) => {
+      if (above.kind === 'filter') return above.predicate.start <= node.start;
+      return (
+        above.kind === 'call' &&
+        above.callee.kind === 'variable' &&
+        ['lookup', 'count', 'exists', 'keys'].includes(above.callee.name)
+      );
     });
-  remembered.set(tree, pairs);
-  return pairs;
-}
+    return isUsedUp ? [] : node.pairs;
+  }),
+);

@@ -1,4 +1,5 @@
 /** Ways through the typed parts of a flow. Text with a syntax error is left out: that error is all there is to say. */
+import { objectMemo } from '../../text/memo';
 import { fixIn, type Fix } from '../rule';
 import type { TemplateSite, Transform } from '../../flow/flow';
 import type { FlowTypes, TypedSite } from '../../flow/types/flowTypes';
@@ -14,21 +15,21 @@ export interface TypedTransform extends Transform {
   readonly typing: Typing;
 }
 
-export const soundTransforms = perFlow(({ transforms }): readonly TypedTransform[] =>
+export const soundTransforms = objectMemo(({ transforms }: FlowTypes): readonly TypedTransform[] =>
   [...transforms].flatMap(([transform, typing]) => (transform.tree.isSound ? [{ ...transform, typing }] : [])),
 );
 
-export const soundTemplates = perFlow(({ templates }): readonly TypedSite[] =>
+export const soundTemplates = objectMemo(({ templates }: FlowTypes): readonly TypedSite[] =>
   [...templates.values()].filter(({ site }) => site.template.problems.length === 0),
 );
 
-export const soundReads = perFlow((types): readonly Read[] =>
+export const soundReads = objectMemo((types: FlowTypes): readonly Read[] =>
   readsOf(types).filter(({ place }) =>
     place.language === 'jsonata' ? place.transform.tree.isSound : place.typed.site.template.problems.length === 0,
   ),
 );
 
-const nodesByKind = perFlow((types) => {
+const nodesByKind = objectMemo((types: FlowTypes) => {
   const byKind = new Map<Node['kind'], [Node, TypedTransform][]>();
   for (const transform of soundTransforms(types)) {
     for (const node of transform.tree.nodes) {
@@ -43,16 +44,6 @@ export function nodesOfKind<Kind extends Node['kind']>(
   kind: Kind,
 ): readonly [NodeOf<Kind>, TypedTransform][] {
   return (nodesByKind(types).get(kind) ?? []) as [NodeOf<Kind>, TypedTransform][];
-}
-
-/** Computes something once, however many rules ask for it. */
-function perFlow<Result>(compute: (types: FlowTypes) => Result): (types: FlowTypes) => Result {
-  const known = new WeakMap<FlowTypes, Result>();
-  return (types) => {
-    const result = known.get(types) ?? compute(types);
-    known.set(types, result);
-    return result;
-  };
 }
 
 /** A piece of a scalar, quoted for a message. */
