@@ -229,3 +229,11 @@ describe('commands', () => {
     expect(await editor.hover('id: ‸report')).toContain('SUCCESS');
   });
 });
+
+test('the event header follows the folder from which a fixture is reached', async () => {
+  const flow = (folder) => `# fixtures: ${folder}\n${flowOf(logTask(`"{{ trigger.headers['ce-type'][0] }}"`))}`;
+  const editor = await editing('a.yaml', { files: { 'a.yaml': flow('all'), 'all/shop/paid/a.json': '{}' } });
+  expect((await editor.runThrough()).after('id: report').text).toBe('logs "shop/paid"');
+  editor.type('fixtures: all', 'fixtures: all/shop');
+  expect((await editor.runThrough()).after('id: report').text).toBe('logs "paid"');
+});

@@ -8,7 +8,7 @@ import { statusOf } from '../features/runThrough';
 import { indented, stepPart } from '../features/stepParts';
 import type { Flow } from '../flow/flow';
 import { TRANSFORM_VALUE } from '../flow/typeNames';
-import { DEFAULTS_FILE } from '../payloads/fixture';
+import { DEFAULTS_FILE, isScenarioFile } from '../payloads/fixture';
 import { Lines } from '../text/lines';
 import type { FixtureSet } from '../workspace/fixtures';
 import type { OpenFlow } from '../workspace/openFlow';
@@ -97,7 +97,7 @@ export const COMMANDS: {
     const need = reportOf(await settledRun(call))?.need ?? refuse('The run lacks nothing that a mock could give.');
     const own = document.currentFixture(flow)?.path;
     // A scenario's own mock replaces the default one, so that is where it has to go.
-    const path = own?.endsWith('.case.json') ? own : join(writableFixtures(call).folder, DEFAULTS_FILE);
+    const path = own !== undefined && isScenarioFile(own) ? own : join(writableFixtures(call).folder, DEFAULTS_FILE);
     return write(call, path, (text) => withMock(text, need, flow));
   },
 

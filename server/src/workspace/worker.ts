@@ -16,7 +16,7 @@ function fixtureOf(source: FixtureSource): Fixture {
   const isSame = (['own', 'defaults'] as const).every(
     (part) => last?.source[part]?.path === source[part]?.path && last?.source[part]?.text === source[part]?.text,
   );
-  if (!last || !isSame) last = { source, fixture: readFixture(source) };
+  if (!last || !isSame || last.source.subfolder !== source.subfolder) last = { source, fixture: readFixture(source) };
   return last.fixture;
 }
 
