@@ -2,7 +2,7 @@ import { readJson } from '../../server/src/data/readJson';
 import { SampleCollector } from '../../server/src/payloads/samples';
 import { expect } from 'vitest';
 import { diagnose } from '../../server/src/features/diagnostics';
-import { reportValue } from '../../server/src/features/stepParts';
+import { reportValue } from '../../server/src/features/reportValue';
 import { printJson } from '../../server/src/data/print';
 import { FlowFile } from '../../server/src/flow/flow';
 import { FlowTypes } from '../../server/src/flow/types/flowTypes';

@@ -3,7 +3,7 @@ import { NO_SAMPLES } from '../payloads/samples';
 import { existsSync } from 'node:fs';
 import { basename, resolve } from 'node:path';
 import { printJson } from '../data/print';
-import { reportValue } from '../features/stepParts';
+import { reportValue } from '../features/reportValue';
 import type { Flow } from '../flow/flow';
 import { payloadRouteOf } from '../flow/payloadRoute';
 import { holdsRecords } from '../payloads/fixture';

@@ -1,7 +1,7 @@
 import { printJson } from '../data/print';
 import { tryReadJson } from '../data/readJson';
 import { mapOf, valueAt, type Value } from '../data/value';
-import type { HttpRequest, RunReport, StepReport } from '../flow/run/report';
+import type { HttpRequest, StepReport } from '../flow/run/report';
 
 export type StepPart = 'input' | 'output' | 'request';
 
@@ -25,22 +25,11 @@ export function indented(text: string): string {
   return value === undefined ? text : printJson(value, { pretty: true });
 }
 
-/** A run in its public JSON form. Numbers keep every digit. */
-export function reportValue({ state, error, caveats, steps }: RunReport): Value {
-  const listed = (items: readonly string[]): Value | undefined => (items.length > 0 ? [...items] : undefined);
-  const stepValue = (step: StepReport): Value =>
-    mapOf({
-      id: step.id,
-      state: step.state,
-      outputs: step.outputs && tryReadJson(step.outputs),
-      request: step.request && requestValue(step.request, step.request.body),
-      logs: listed(step.logs),
-      error: step.error,
-      caveats: listed(step.caveats),
-    });
-  return mapOf({ state, error, caveats: listed(caveats), steps: steps.map(stepValue) });
+/** The records that a step wrote, for the public JSON form. */
+export function recordsValue({ records }: StepReport): Value | undefined {
+  return records && [];
 }
 
-function requestValue({ method, uri, headers }: HttpRequest, body: Value | undefined): Value {
+export function requestValue({ method, uri, headers }: HttpRequest, body: Value | undefined): Value {
   return mapOf({ method, uri, headers: mapOf(headers), body });
 }

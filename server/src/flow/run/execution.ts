@@ -12,11 +12,13 @@ import { taskTypeOf } from '../tasks';
 import { shortTypeName } from '../typeNames';
 import { child } from '../yaml';
 import { StepFailure } from './failure';
+import { NO_HOST, type RunHost } from './host';
 import type { RunOutcome, RunReport, StepReport, StepState } from './report';
 import { Step, type ListState } from './step';
 import { unknownOutputs, World } from './world';
 
 export interface RunOptions {
+  readonly host?: RunHost;
   /** Runs only this task. With `payloadIsInput`, a plain payload stands for its `from`. */
   readonly only?: { readonly task: string; readonly payloadIsInput: boolean };
   /** Hears of each step when it starts and when it ends, so that a run that is stopped has something to show. */
@@ -45,7 +47,7 @@ class Execution {
       ...scenario,
       trigger: merged(scenario.trigger, mapOf({ headers: new Map([this.impliedHeader]) })),
     };
-    this.world = new World(flow, implied ?? scenario);
+    this.world = new World(flow, implied ?? scenario, options.host ?? NO_HOST);
   }
 
   async run(): Promise<RunOutcome> {
@@ -185,7 +187,8 @@ class Execution {
 
   private stepOf(task: Task, report: StepReport, isInWorker: boolean): Step {
     const runChildren = (tasks: readonly Task[]): Promise<ListState> => this.runWithHandlers(tasks, task.branches);
-    return new Step(task, report, this.world, isInWorker, runChildren, this.givenInput);
+    const publish = (): void => this.options.onStep?.(this.steps.lastIndexOf(report), report, false);
+    return new Step(task, report, this.world, isInWorker, runChildren, publish, this.givenInput);
   }
 
   private recordFailure(task: Task, report: StepReport, { message, details }: StepFailure): void {

@@ -1,6 +1,7 @@
 /** What a run gives. It is plain data with JSON as text, because it crosses from the worker. */
 import type { Need } from '../../pebble/errors';
 import type { Span } from '../../text/span';
+import type { RecordsReport } from './records';
 
 export type StepState = 'SUCCESS' | 'WARNING' | 'FAILED' | 'SKIPPED' | 'UNSIMULATED';
 export type RunState = 'SUCCESS' | 'WARNING' | 'FAILED' | 'INCOMPLETE';
@@ -47,6 +48,7 @@ export interface StepReport {
   /** Which of the outputs is the step's result, if one is. */
   resultKey?: string;
   request?: HttpRequest;
+  records?: RecordsReport;
   error?: string;
   mark?: Mark;
   /** What a scenario has to supply for this step to run. */

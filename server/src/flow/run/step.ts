@@ -6,6 +6,7 @@ import type { YamlNode } from '../yaml';
 import { StepFailure } from './failure';
 import { Properties } from './properties';
 import type { StepReport } from './report';
+import type { Storage } from './storage';
 import type { World } from './world';
 
 export type ListState = 'SUCCESS' | 'WARNING' | 'FAILED';
@@ -22,11 +23,17 @@ export class Step {
     isInWorker: boolean,
     /** Runs a list of the task's children, then its `errors` and `finally`. */
     readonly runChildren: (tasks: readonly Task[]) => Promise<ListState>,
+    /** Shows the report as it is, while the step goes on. */
+    readonly publish: () => void,
     /** Replaces the `from` of a transform that runs alone. */
     readonly givenInput?: string,
   ) {
     this.properties = new Properties(world.environment(task, { isInWorker }), report.observations);
     this.mock = world.scenario.tasks.get(task.id);
+  }
+
+  get storage(): Storage {
+    return this.world.storage;
   }
 
   required(name: string): YamlNode {

@@ -5,8 +5,10 @@ import type { Environment } from '../../pebble/library/builtin';
 import type { Flow } from '../flow';
 import type { Task } from '../task';
 import { child, itemsOf, valueOf, wordOf } from '../yaml';
+import type { RunHost } from './host';
 import { inputsMap, resolveInputs } from './inputs';
 import { asText, Properties } from './properties';
+import { Storage } from './storage';
 import { triggerOf, triggerVariables } from './trigger';
 
 const EXECUTION_ID = 'local-execution';
@@ -22,12 +24,16 @@ export class World {
   private readonly execution: ValueMap;
   private readonly variables: ValueMap;
   private readonly errors: ValueMap[] = [];
-  private readonly now = new Date();
+  readonly now = new Date();
+  readonly random = Math.random;
+  readonly storage: Storage;
 
   constructor(
     private readonly flow: Flow,
     readonly scenario: Scenario,
+    readonly host: RunHost,
   ) {
+    this.storage = new Storage(host);
     const placeholders = (kind: string): ValueMap =>
       new OpenMap([], (key) => (key === undefined ? undefined : `<${kind}:${key}>`));
     const variables = child(flow.node, 'variables');
@@ -84,6 +90,8 @@ export class World {
       version: this.flow.version,
       variables,
       now: this.now,
+      random: this.random,
+      files: this.storage,
       secret: (key) => asText(secrets.get(key) ?? `<secret:${key}>`),
       kv: (key) => kv.get(key),
       errorLogs: isInWorker ? () => this.errors.slice(0, MAX_ERROR_LOGS) : undefined,

@@ -9,7 +9,7 @@ import type { Step } from '../run/step';
 import { unknownOutputs } from '../run/world';
 import { CORE } from '../typeNames';
 import { child } from '../yaml';
-import { responseOf } from './response';
+import { responseOf, type Response } from './response';
 import type { TaskType } from './taskType';
 
 export const httpRequest: TaskType = {
@@ -29,13 +29,7 @@ export const httpRequest: TaskType = {
     });
   },
   async run(step) {
-    const request = await requestOf(step);
-    step.report.request = request;
-    const { code, body, headers, summary } = responseOf(step, `${request.method} ${request.uri}`);
-    if (!(await isAccepted(step, code))) {
-      const message = `Failed http request with response code '${code}'${body === undefined ? '' : ` and body:\n${body}`}`;
-      throw new StepFailure(message, { summary });
-    }
+    const { request, code, body, headers, summary } = await exchange(step);
     const isUnknown = (output?: string): boolean =>
       output === 'body' || output === 'headers' || (output === undefined && body === undefined);
     step.setOutputs(
@@ -45,6 +39,17 @@ export const httpRequest: TaskType = {
     return step.mock?.state;
   },
 };
+
+/** Renders the request into the report, and gives the answer if Kestra would accept it. */
+export async function exchange(step: Step): Promise<Response & { request: HttpRequest }> {
+  const request = await requestOf(step);
+  step.report.request = request;
+  const response = responseOf(step, `${request.method} ${request.uri}`);
+  const { code, body, summary } = response;
+  if (await isAccepted(step, code)) return { ...response, request };
+  const message = `Failed http request with response code '${code}'${body === undefined ? '' : ` and body:\n${body}`}`;
+  throw new StepFailure(message, { summary });
+}
 
 async function requestOf(step: Step): Promise<HttpRequest> {
   const uri = withParameters(step, await uriOf(step), await step.map('params'));

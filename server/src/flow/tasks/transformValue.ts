@@ -53,7 +53,7 @@ export const transformValue: TaskType = {
 
     const input = await inputOf(step);
     const maxDepth = Number(await step.text('maxDepth')) || DEFAULT_MAX_DEPTH;
-    const { value, failure, caveats, traces } = await evaluateRemembering(tree, input, maxDepth);
+    const { value, failure, caveats, traces } = await evaluateRemembering(tree, input, { maxDepth });
     report.caveats.push(...caveats);
     report.observations.push(...observationsOf(traces, toFile));
     report.inlineValues.push(...inlineValuesOf(tree, traces, toFile));

@@ -37,14 +37,36 @@ interface Thrown {
   readonly value?: unknown;
 }
 
+/** What a task sets, and what a scenario can pin. */
+export interface EngineSettings {
+  readonly maxDepth?: number;
+  readonly timeoutMs?: number;
+  readonly now?: Date;
+  readonly random?: () => number;
+}
+
+/** An expression that is ready for many inputs. Its evaluations have no traces. */
+export interface CompiledJsonata {
+  run(input: Value | undefined): Promise<Evaluation>;
+}
+
+export function compileJsonata(tree: Tree, settings: EngineSettings = {}): CompiledJsonata {
+  return { run: (input) => evaluateJsonata(tree, input, settings) };
+}
+
 const IMPURE = new Set(['now', 'millis', 'random', 'shuffle', 'eval', 'toMillis']);
-const remembered = new WeakMap<Tree, { input: Value | undefined; maxDepth: number; evaluation: Evaluation }>();
+const remembered = new WeakMap<Tree, { input: Value | undefined; maxDepth?: number; evaluation: Evaluation }>();
 
 /** As `evaluateJsonata`, but the same tree on the same input object is not evaluated again. */
-export async function evaluateRemembering(tree: Tree, input: Value | undefined, maxDepth: number): Promise<Evaluation> {
+export async function evaluateRemembering(
+  tree: Tree,
+  input: Value | undefined,
+  settings: EngineSettings,
+): Promise<Evaluation> {
+  const { maxDepth } = settings;
   const last = remembered.get(tree);
   if (last && last.input === input && last.maxDepth === maxDepth) return last.evaluation;
-  const evaluation = await evaluateJsonata(tree, input, maxDepth);
+  const evaluation = await evaluateJsonata(tree, input, settings);
   const isPure = !tree.nodes.some((node) => node.kind === 'variable' && IMPURE.has(node.name));
   // Each keystroke makes a new tree, and those of the recent ones are kept, so large results must not stay with them.
   if (isPure && evaluation.traces.reduce((sum, { count }) => sum + count, 0) < 2000)
@@ -53,7 +75,11 @@ export async function evaluateRemembering(tree: Tree, input: Value | undefined, 
 }
 
 /** Evaluates a tree that has no problems, with the `jsonata` package. It may never end, so it belongs in a worker. */
-export async function evaluateJsonata(tree: Tree, input: Value | undefined, maxDepth: number): Promise<Evaluation> {
+export async function evaluateJsonata(
+  tree: Tree,
+  input: Value | undefined,
+  { maxDepth = 1000 }: EngineSettings = {},
+): Promise<Evaluation> {
   const expression = compile(tree.source);
   const root = expression.ast() as EngineNode;
   restorePatterns(root);

@@ -2,11 +2,18 @@ import { isNumeric, kindOf, toNumber, type Value, type ValueMap } from '../../da
 import type { KestraVersion } from '../ast';
 import { PebbleError } from '../errors';
 
+/** Internal storage and namespace files. */
+export interface StoredFiles {
+  read(path: string): string;
+}
+
 /** What a template can reach beyond its variables. */
 export interface Environment {
   readonly version: KestraVersion;
   readonly variables: ValueMap;
   readonly now: Date;
+  readonly random: () => number;
+  readonly files: StoredFiles;
   secret(key: string): string;
   /** `undefined` if the scenario does not say. */
   kv(key: string): Value | undefined;

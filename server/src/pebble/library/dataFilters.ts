@@ -37,7 +37,6 @@ export const DATA_FILTERS: Builtins = {
   merge: { parameters: ['items'], takesNull: true, apply: merge },
   abs: { takesNull: true, apply: absolute },
   className: {},
-  toIon: {},
   yaml: {},
 };
 

@@ -9,7 +9,6 @@ import type { Builtin, Builtins, Call } from './builtin';
 const MAX_RENDERING_PASSES = 100;
 
 const fromJson: Builtin = { parameters: ['json'], required: 1, apply: (_, call) => parseJson(call) };
-const ofFile: Builtin = { parameters: ['path', 'namespace', 'revision'], required: 1 };
 const ofDate: Builtin = { only: '2.0', parameters: ['date'] };
 
 export const FUNCTIONS: Builtins = {
@@ -38,12 +37,6 @@ export const FUNCTIONS: Builtins = {
   min: extreme('<'),
   uuid: { apply: () => randomUUID() },
 
-  read: ofFile,
-  fileURI: ofFile,
-  fileSize: ofFile,
-  fileExists: ofFile,
-  isFileEmpty: ofFile,
-  fromIon: { parameters: ['ion', 'allRows'], required: 1 },
   yaml: { parameters: ['yaml'], required: 1 },
   encrypt: { parameters: ['key', 'plaintext'], required: 2 },
   decrypt: { parameters: ['key', 'encrypted'], required: 2 },

@@ -2,6 +2,7 @@ import type { Expression, ExpressionOf, KestraVersion } from '../ast';
 import type { Builtin } from './builtin';
 import { DATA_FILTERS } from './dataFilters';
 import { DATE_FILTERS, DATE_FUNCTIONS } from './dates';
+import { FILE_FILTERS, FILE_FUNCTIONS } from './files';
 import { FUNCTIONS } from './functions';
 import { TESTS } from './tests';
 import { TEXT_FILTERS } from './textFilters';
@@ -10,8 +11,8 @@ export type Invoking = ExpressionOf<'filter' | 'call' | 'test'>;
 
 /** Everything that Kestra 1.3 or 2.0 registers. */
 export const LIBRARY: Readonly<Record<Invoking['kind'], ReadonlyMap<string, Builtin>>> = {
-  filter: new Map(Object.entries({ ...DATA_FILTERS, ...TEXT_FILTERS, ...DATE_FILTERS })),
-  call: new Map(Object.entries({ ...FUNCTIONS, ...DATE_FUNCTIONS })),
+  filter: new Map(Object.entries({ ...DATA_FILTERS, ...TEXT_FILTERS, ...DATE_FILTERS, ...FILE_FILTERS })),
+  call: new Map(Object.entries({ ...FUNCTIONS, ...DATE_FUNCTIONS, ...FILE_FUNCTIONS })),
   test: new Map(Object.entries(TESTS)),
 };
 

@@ -1,0 +1,4 @@
+/** What TransformItems wrote. */
+export interface RecordsReport {
+  readonly count: number;
+}
