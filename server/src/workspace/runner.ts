@@ -1,13 +1,28 @@
 import { Worker } from 'node:worker_threads';
-import type { RunResult } from '../features/flowRun';
-import type { StepReport } from '../flow/run/report';
-import type { RunRequest, WorkerMessage } from './runMessages';
+import type { JobMessage, WorkerMessage } from './job';
+import type { JobName, ProgressOf, RequestOf, ResultOf } from './jobs';
 
 const MEMORY_LIMIT_MB = 1024;
-/** A run that is no longer wanted gets this long to end by itself, which is cheaper than a new worker. */
+/** A job that is no longer wanted gets this long to end by itself, which is cheaper than a new worker. */
 const GRACE_MS = 150;
 
-/** Runs flows in workers, and stops those that take too long. */
+export interface JobOptions<Progress> {
+  /** In seconds, from the start or from when the job last renewed it. */
+  readonly timeLimit: number;
+  readonly signal?: AbortSignal;
+  readonly onProgress?: (progress: Progress) => void;
+}
+
+export interface Stopped {
+  readonly kind: 'stopped';
+  readonly cause: 'time' | 'memory' | 'abort' | 'fault';
+  /** Such as "Stopped after 10 s." */
+  readonly message: string;
+}
+
+export type JobOutcome<Result> = { readonly kind: 'done'; readonly result: Result } | Stopped;
+
+/** Does jobs in workers, and stops those that take too long or too much memory. */
 export class Runner {
   private idle: Worker | undefined;
 
@@ -16,62 +31,47 @@ export class Runner {
     this.idle ??= this.spawn();
   }
 
-  /** A run that is aborted and has to be stopped gives what it has so far. */
-  run(request: RunRequest, timeLimitSeconds: number, signal?: AbortSignal): Promise<RunResult> {
+  /** Never rejects. A job that is aborted may still end in time to give its result. */
+  job<Name extends JobName>(
+    name: Name,
+    request: RequestOf<Name>,
+    { timeLimit, signal, onProgress }: JobOptions<ProgressOf<Name>>,
+  ): Promise<JobOutcome<ResultOf<Name>>> {
+    if (signal?.aborted) return Promise.resolve({ kind: 'stopped', cause: 'abort', message: 'Stopped.' });
     const worker = this.idle ?? this.spawn();
     this.idle = undefined;
-    const steps: StepReport[] = [];
-    const running = new Set<StepReport>();
     return new Promise((resolve) => {
-      let timer = setTimeout(
-        () =>
-          stop(
-            `Stopped after ${timeLimitSeconds} s. It may never end: look for a recursion with no way out, or a slow pattern.`,
-          ),
-        timeLimitSeconds * 1000,
-      );
+      let timer = setTimeout(() => stop('time', `Stopped after ${timeLimit} s.`), timeLimit * 1000);
       const onAbort = (): void => {
         clearTimeout(timer);
-        timer = setTimeout(() => stop('Stopped.'), GRACE_MS);
+        timer = setTimeout(() => stop('abort', 'Stopped.'), GRACE_MS);
       };
       const onError = (error: NodeJS.ErrnoException): void =>
-        stop(
-          error.code === 'ERR_WORKER_OUT_OF_MEMORY'
-            ? `Stopped: it needs more than ${MEMORY_LIMIT_MB} MB of memory.`
-            : `Stopped: ${error.message}.`,
-        );
-      const onMessage = (message: WorkerMessage): void => {
-        if (message.kind !== 'step')
-          return finish(
-            message.kind === 'done' ? { kind: 'report', report: { ...message.outcome, steps } } : message,
-            true,
-          );
-        const earlier = steps[message.index];
-        if (earlier) running.delete(earlier);
-        if (!message.hasEnded) running.add(message.step);
-        steps[message.index] = message.step;
+        error.code === 'ERR_WORKER_OUT_OF_MEMORY'
+          ? stop('memory', `Stopped: it needs more than ${MEMORY_LIMIT_MB} MB of memory.`)
+          : stop('fault', `Stopped: ${error.message}.`);
+      const onMessage = (message: WorkerMessage<ResultOf<Name>, ProgressOf<Name>>): void => {
+        if (message.kind === 'progress') return onProgress?.(message.progress);
+        if (message.kind === 'renew') return void (signal?.aborted || timer.refresh());
+        detach();
+        if (this.idle) void worker.terminate();
+        else this.idle = worker;
+        worker.unref();
+        resolve(message);
       };
-      const stop = (error: string): void => {
-        for (const step of running) step.state = 'FAILED';
-        const stuck = [...running].at(-1);
-        if (stuck) Object.assign(stuck, { error, summary: error });
-        finish(
-          { kind: 'report', report: { state: 'FAILED', error: stuck ? undefined : error, caveats: [], steps } },
-          false,
-        );
+      const stop = (cause: Stopped['cause'], message: string): void => {
+        detach();
+        // Once it has ended, it writes no more to the files that the caller now clears away.
+        void worker.terminate().then(() => resolve({ kind: 'stopped', cause, message }));
       };
-      const finish = (result: RunResult, isReusable: boolean): void => {
+      const detach = (): void => {
         clearTimeout(timer);
         signal?.removeEventListener('abort', onAbort);
         worker.off('message', onMessage).off('error', onError);
-        if (isReusable && !this.idle) this.idle = worker;
-        else void worker.terminate();
-        worker.unref();
-        resolve(result);
       };
       signal?.addEventListener('abort', onAbort);
-      worker.on('message', onMessage).on('error', onError);
-      worker.postMessage(request);
+      worker.on('message', onMessage).on('error', onError).ref();
+      worker.postMessage({ name, request } satisfies JobMessage);
     });
   }
 

@@ -1,39 +1,20 @@
-/** Runs flows off the main thread, where an endless expression can be stopped. */
+/** Does jobs off the main thread, where one that never ends can be stopped. */
 import { parentPort } from 'node:worker_threads';
-import { FlowFile } from '../flow/flow';
-import { runFlow } from '../flow/run/execution';
-import { FixtureError, readFixture, type Fixture, type FixtureSource } from '../payloads/fixture';
-import type { RunRequest, WorkerMessage } from './runMessages';
+import type { Job, JobMessage, WorkerMessage } from './job';
+import { JOBS, type JobName } from './jobs';
 
-/** While the flow is typed in, the fixture stays the same. */
-let last: { source: FixtureSource; fixture: Fixture } | undefined;
-
-function post(message: WorkerMessage): void {
+function post(message: WorkerMessage<unknown, unknown>): void {
   parentPort?.postMessage(message);
 }
 
-function fixtureOf(source: FixtureSource): Fixture {
-  const isSame = (['own', 'defaults'] as const).every(
-    (part) => last?.source[part]?.path === source[part]?.path && last?.source[part]?.text === source[part]?.text,
-  );
-  if (!last || !isSame || last.source.subfolder !== source.subfolder) last = { source, fixture: readFixture(source) };
-  return last.fixture;
+async function perform({ name, request }: JobMessage): Promise<void> {
+  const job = JOBS[name as JobName] as Job<unknown, unknown, unknown>;
+  const result = await job(request, {
+    progress: (progress) => post({ kind: 'progress', progress }),
+    renew: () => post({ kind: 'renew' }),
+  });
+  post({ kind: 'done', result });
 }
 
-async function run({ text, version, flowIndex, fixture, only }: RunRequest): Promise<void> {
-  const flow = new FlowFile(text, version).flows[flowIndex];
-  if (!flow) throw new Error('There is no flow to run.');
-  try {
-    const { state, error, need, caveats } = await runFlow(flow, fixtureOf(fixture), {
-      only,
-      onStep: (index, step, hasEnded) => post({ kind: 'step', index, step, hasEnded }),
-    });
-    post({ kind: 'done', outcome: { state, error, need, caveats } });
-  } catch (error) {
-    if (!(error instanceof FixtureError)) throw error;
-    post({ kind: 'broken-fixture', problem: error.problem });
-  }
-}
-
-// Any other error ends the worker, and the runner reports it.
-parentPort?.on('message', (request: RunRequest) => void run(request));
+// An error ends the worker, and the runner reports it.
+parentPort?.on('message', (message: JobMessage) => void perform(message));

@@ -7,7 +7,8 @@ import { SampleStore } from './sampleStore';
 import { touches } from '../text/span';
 import { Files } from './files';
 import { Fixtures, type FixtureRef } from './fixtures';
-import type { RunRequest } from './runMessages';
+import type { RunRequest } from './runJob';
+import { RunRecorder } from './runRecorder';
 import { Runner } from './runner';
 
 export interface Settings {
@@ -71,7 +72,9 @@ export class Workspace {
         fixture: source,
         only,
       };
-      return await this.runner.run(request, this.settings.timeLimit, signal);
+      const recorder = new RunRecorder();
+      const options = { timeLimit: this.settings.timeLimit, signal, onProgress: recorder.add };
+      return recorder.resultOf(await this.runner.job('run', request, options));
     } catch (error) {
       if (error instanceof FixtureError) return { kind: 'broken-fixture', problem: error.problem };
       throw error;

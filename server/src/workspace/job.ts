@@ -1,0 +1,23 @@
+/** What a job is, and what passes between the runner and its worker. All of it is plain data. */
+
+export interface JobContext<Progress> {
+  /** Tells the caller how far the job is. What was told stays with the caller if the job is stopped. */
+  progress(progress: Progress): void;
+  /** Starts the time limit afresh. A job of many parts calls it after each, so that the limit is for one part. */
+  renew(): void;
+}
+
+export type Job<Request, Result, Progress = never> = (
+  request: Request,
+  context: JobContext<Progress>,
+) => Result | Promise<Result>;
+
+export interface JobMessage {
+  readonly name: string;
+  readonly request: unknown;
+}
+
+export type WorkerMessage<Result, Progress> =
+  | { readonly kind: 'progress'; readonly progress: Progress }
+  | { readonly kind: 'renew' }
+  | { readonly kind: 'done'; readonly result: Result };

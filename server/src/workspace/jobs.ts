@@ -1,0 +1,13 @@
+import type { Job, JobContext } from './job';
+import { runJob } from './runJob';
+
+/** What a worker can do. Only the worker imports the table; `Runner.job` takes its types from it. */
+export const JOBS = {
+  run: runJob,
+} satisfies Record<string, Job<never, unknown, unknown>>;
+
+export type JobName = keyof typeof JOBS;
+export type RequestOf<Name extends JobName> = Parameters<(typeof JOBS)[Name]>[0];
+export type ResultOf<Name extends JobName> = Awaited<ReturnType<(typeof JOBS)[Name]>>;
+export type ProgressOf<Name extends JobName> =
+  Parameters<(typeof JOBS)[Name]> extends [unknown, JobContext<infer Progress>] ? Progress : never;
