@@ -1,25 +1,15 @@
 import fc from 'fast-check';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import { printJson } from '../../server/src/data/print';
 import { readJson } from '../../server/src/data/readJson';
 import { NotSimulated } from '../../server/src/pebble/errors';
 import { isTruthyText } from '../../server/src/pebble/operators';
-import { parseTemplate } from '../../server/src/pebble/parse';
-import { render } from '../../server/src/pebble/render';
+import { renderWith } from '../support/pebble';
 
 const VARIABLES = `{"s": "abc", "i": 1, "d": 5.0, "big": 820982911946154508, "nul": null, "l": [1, null, "a"], "no": false,
   "m": {"b": 1, "a": {"x": null}, "c": null}, "t": "{{ s }}", "at": "2024-02-29T23:30:00-02:00", "flow": {"namespace": "n"}}`;
 
-async function rendered(source, version = '2.0', variables = readJson(VARIABLES)) {
-  const environment = {
-    version,
-    variables,
-    now: new Date('2025-01-02T03:04:05Z'),
-    secret: (key) => `<secret:${key}>`,
-    kv: () => null,
-  };
-  return (await render(parseTemplate(source, version), environment)).text;
-}
+const rendered = (source, version = '2.0', variables = readJson(VARIABLES)) => renderWith(source, version, variables);
 
 describe('renders', () => {
   test.each([
@@ -46,6 +36,7 @@ describe('renders', () => {
       "{% macro p(a, b='!') %}{{ a }}{{ b }}{% endmacro %}{{ p(l) }}{% filter upper %}x{% endfilter %}",
       '[1, null, a]!X',
     ],
+    ["{{ i | jq('now | todateiso8601') | first }}", '2025-01-02T03:04:05Z'],
     ["{{ {'k': 1, 'zeta': 2} }}", '{"zeta":2,"k":1}'],
     [
       "{{ m | jq('.b') }} {{ m | jq('.z') }} {{ m | jq('has(\"c\")') | first }} {{ l | jq('empty') }}",
@@ -100,6 +91,10 @@ describe('fails', () => {
     ["{{ s | jq('.') }}", 'Unable to parse jq value'],
     ["{{ m | jq('.b.c') }}", 'Cannot index number'],
     ["{{ kv('k') ?? 'd' }}", "The key 'k' does not exist in the namespace 'n'."],
+    ["{{ i | jq('todate') }}", "Kestra's jq has no `todate`"],
+    ["{{ i | jq('if . then 1 end') }}", '`if` without `else`'],
+    ['{{ s.substring(1) }}', 'it takes an Integer'],
+    ['{{ i | date }}', 'Make it a Long'],
     ['{{ s | slice(0, 4) }}', 'toIndex must be smaller than input size: 3'],
     ['{% macro m() %}{{ m() }}{% endmacro %}{{ m() }}', 'more than 50 levels'],
   ])('%s', async (source, message) => {
@@ -107,12 +102,52 @@ describe('fails', () => {
   });
 });
 
-test.each(["{{ read('a') }}", '{{ s.toUpperCase() }}', "{{ at | date('MMMM') }}", "{{ m | jq('env') }}"])(
-  '%s is not guessed at',
-  async (source) => {
-    await expect(rendered(source)).rejects.toBeInstanceOf(NotSimulated);
-  },
-);
+test.each([
+  "{{ http(uri='x') }}",
+  "{{ isPublicHoliday(at, 'FR') }}",
+  '{{ s.intern() }}',
+  '{{ m | className }}',
+  "{{ at | date('MMMM', locale='ja') }}",
+  "{{ at | date('zzzz', 'Asia/Almaty') }}",
+  "{{ '1.50' | number('BIGDECIMAL') }}",
+  "{{ '%tY' | format(1) }}",
+  "{{ yaml('a: 0x1F') }}",
+  "{{ encrypt(secret('K'), s) }}",
+  "{{ big | jq('. % 10') }}",
+  "{{ [big] | jq('add + 1 | tostring') }}",
+  "{{ l | jq('.[length / 2]') }}",
+  "{{ l | jq('try keys[0].a catch .') }}",
+  "{{ m | jq('try .b catch 0 | keys') }}",
+])('%s is not guessed at', async (source) => {
+  await expect(rendered(source)).rejects.toBeInstanceOf(NotSimulated);
+});
+
+describe('random values', () => {
+  const source = '{{ uuid() }} {{ id() }} {{ ksuid() }} {{ nanoId() }} {{ randomInt(3, 6) }} {{ randomPort() }}';
+
+  test("have Kestra's forms, and the time of the run", async () => {
+    await fc.assert(
+      fc.asyncProperty(fc.integer(), async (seed) => {
+        expect(await renderWith(source, '2.0', '{}', seed)).toMatch(
+          /^019424f8-6088-7[\da-f]{3}-[89ab][\da-f]{3}-[\da-f]{12} [\dA-Za-z]{19,22} 2r3[\dA-Za-z]{24} [\w-]{21} [345] \d{5}$/,
+        );
+      }),
+    );
+  });
+
+  test('repeat with the seed, and differ from call to call', async () => {
+    const [first, again, other] = await Promise.all([1, 1, 2].map((seed) => renderWith(source, '2.0', '{}', seed)));
+    expect([first === again, first === other]).toEqual([true, false]);
+    expect(await rendered('{{ uuid() == uuid() }}')).toBe('false');
+  });
+
+  test('do not depend on whether a library had to be loaded', async () => {
+    vi.resetModules();
+    const fresh = await import('../support/pebble');
+    const once = () => fresh.renderWith('{{ uuid() }} {{ now() }}', '2.0', '{}');
+    expect(await once()).toBe(await once());
+  });
+});
 
 test('a rendered condition is false for four texts only', () => {
   expect([' false\n', '0', '-0', '', '[false]', 'False', '0.0', 'null', '[]'].map(isTruthyText)).toEqual([

@@ -1,7 +1,8 @@
 /** YAML as Kestra reads it: version 1.1, with aliases left unexpanded. */
 import { lineEnd, lineStart } from '../text/lines';
 import { isAlias, isMap, isScalar, isSeq, parseAllDocuments, type ParsedNode, type YAMLError } from 'yaml';
-import { Double, readNumber, type Value } from '../data/value';
+import { plainScalar } from '../data/plainScalar';
+import type { Value } from '../data/value';
 import { ScalarText, type ScalarPlace } from '../text/scalar';
 import { span, type Span, type SyntaxProblem } from '../text/span';
 
@@ -44,8 +45,6 @@ export interface YamlDocument {
   readonly problems: readonly SyntaxProblem[];
 }
 
-const TRUE = /^(?:true|True|TRUE|yes|Yes|YES|on|On|ON)$/;
-const FALSE = /^(?:false|False|FALSE|no|No|NO|off|Off|OFF)$/;
 const MESSAGES: Partial<Record<YAMLError['code'], string>> = {
   DUPLICATE_KEY: 'This key appears twice in one map',
   BLOCK_AS_IMPLICIT_KEY: 'YAML reads `: ` as the end of a key. Put the value in quotes, or check the indentation',
@@ -132,19 +131,11 @@ function convert(
       start,
       end,
       text,
-      value: text.style === 'plain' && !node.tag ? resolve(node.value) : node.value,
+      value: text.style === 'plain' && !node.tag ? plainScalar(node.value) : node.value,
     };
   } else {
     converted = { kind: 'scalar', start, end, text: undefined, value: null };
   }
   nodes.push(converted);
   return converted;
-}
-
-function resolve(plain: string): Value {
-  if (plain.length > 40) return plain;
-  if (/^(?:~|null|Null|NULL)$/.test(plain)) return null;
-  if (TRUE.test(plain) || FALSE.test(plain)) return TRUE.test(plain);
-  if (/^[-+]?(?:0|[1-9]\d*)$/.test(plain)) return readNumber(plain);
-  return /^[-+]?(?:\d+\.\d*|\.\d+)(?:[eE][-+]?\d+)?$/.test(plain) ? new Double(Number(plain)) : plain;
 }

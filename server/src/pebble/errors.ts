@@ -1,4 +1,4 @@
-import type { Value } from '../data/value';
+import type { Value, ValueMap } from '../data/value';
 import type { Span } from '../text/span';
 
 /** A failure that Kestra would have too. */
@@ -9,8 +9,8 @@ export class PebbleError extends Error {
 
 /** The one kind of failure that `??`, `default` and `is defined` catch. */
 export class MissingAttribute extends PebbleError {
-  constructor(name: string) {
-    super(`Unable to find \`${name}\``);
+  constructor(name: string, reason = '') {
+    super(`Unable to find \`${name}\`${reason}`);
   }
 }
 
@@ -38,6 +38,10 @@ export class OpenMap extends Map<string, Value> {
   ) {
     super(known);
   }
+}
+
+export function memberOf(map: ValueMap, key: string): Value | undefined {
+  return map instanceof OpenMap && !map.has(key) ? map.lookUp(key) : map.get(key);
 }
 
 /** Rendering is synchronous, so it is broken off to load a heavy library, and started again. */

@@ -1,13 +1,12 @@
 import { isNumeric, type Value, type ValueMap } from '../data/value';
 import type { Expression, ExpressionOf, Statement } from './ast';
-import { MissingAttribute, NotSimulated, OpenMap, PebbleError } from './errors';
+import { memberOf, MissingAttribute, NotSimulated, OpenMap, PebbleError } from './errors';
 import { inHashOrder, javaString } from './java';
 import { builtinOf, type Invoking } from './library';
 import { Call, type Environment } from './library/builtin';
+import { callMethod, readProperty } from './methods';
 import { concatenate, multiply, OPERATORS, truthOf } from './operators';
 
-/** Java getters that Pebble finds on strings and lists. */
-const JAVA_PROPERTIES = /^(?:length|size|empty|isEmpty|blank|first|last|bytes|class|trim|strip|hashCode|to[A-Z]\w+)$/;
 const KIND_NAMES = { filter: 'Filter', call: 'Function or Macro', test: 'Test' };
 
 /** What an expression needs from the template around it. */
@@ -76,8 +75,11 @@ function compute(expression: Expression, scope: Scope): Value {
     case 'subscript':
       return member(expression.object, evaluate(expression.key, scope), scope);
     case 'method':
-      evaluatePartly(expression.input, scope);
-      throw new NotSimulated(`The Java method \`${expression.name.text}()\` is not simulated.`);
+      return callMethod(
+        evaluate(expression.input, scope),
+        expression.name.text,
+        expression.args.map(({ value }) => evaluate(value, scope)),
+      );
     case 'call':
       return (builtinOf(expression) ? undefined : scope.callMacro(expression)) ?? invoke(expression, scope);
     case 'filter':
@@ -115,15 +117,11 @@ function member(source: Expression, key: Value, scope: Scope): Value {
   const name = javaString(key);
   if (object instanceof Map) {
     if (isNumeric(key)) throw new PebbleError(`A map cannot be read by position, as with [${name}]`);
-    return found(object instanceof OpenMap && !object.has(name) ? object.lookUp(name) : object.get(name), name);
+    return found(memberOf(object, name), name);
   }
   if (Array.isArray(object) && /^\d+$/.test(name)) return found(object[Number(name)], name);
-  if (typeof object === 'string' && name === 'length') return object.length;
-  if (Array.isArray(object) && name === 'size') return object.length;
-  const isJavaObject =
-    typeof object === 'string' ? !/^(?:size|first|last)$/.test(name) : Array.isArray(object) && name !== 'length';
-  if (isJavaObject && JAVA_PROPERTIES.test(name))
-    throw new NotSimulated(`The Java property \`${name}\` is not simulated.`);
+  const property = readProperty(object, name);
+  if (property !== undefined) return property;
   throw new MissingAttribute(object === null && source.kind === 'variable' ? source.name : name);
 }
 

@@ -1,6 +1,6 @@
 /** What Java's own classes do to values, where it shows through Pebble. */
 import { printNumber } from '../data/print';
-import { Double, isNumeric, type Value, type ValueMap } from '../data/value';
+import { Double, isNumeric, toNumber, type Numeric, type Value, type ValueMap } from '../data/value';
 import { NotSimulated } from './errors';
 
 /** What `{% for %}` gives for each member of a map. */
@@ -8,6 +8,34 @@ export class MapEntry extends Map<string, Value> {
   constructor(key: string, value: Value) {
     super(Object.entries({ key, value }));
   }
+}
+
+/** What `number` makes of a short decimal. `value` is the decimal that Java prints for it. */
+export class Float extends Double {
+  constructor(exact: number) {
+    const single = Math.fround(exact);
+    const decimals = [2, 3, 4, 5, 6, 7, 8, 9].map((digits) => Number(single.toPrecision(digits)));
+    super(single === 0 ? single : (decimals.find((decimal) => Math.fround(decimal) === single) ?? single));
+  }
+}
+
+/** `doubleValue`, by which the Float 0.1 is not the Double 0.1. */
+export function widened(number: Numeric): number {
+  return number instanceof Float ? Math.fround(number.value) : toNumber(number);
+}
+
+class Character extends String {}
+
+/**
+ * Java's `char`, which prints as text and is no string to anything else. A boxed string behaves just so. It lives only
+ * while a template is rendered, so `Value` does not list it.
+ */
+export function character(letter: string): Value {
+  return new Character(letter) as string;
+}
+
+export function isCharacter(value: unknown): boolean {
+  return value instanceof Character;
 }
 
 /** `String.valueOf`, which is what `~`, `join` and the text filters see. */
@@ -21,7 +49,8 @@ export function javaString(value: Value): string {
 
 /** `equals`, for which an Integer, a Long and a Double are never the same. */
 export function javaEquals(a: Value, b: Value | undefined): boolean {
-  if (a instanceof Double) return b instanceof Double && Object.is(a.value, b.value);
+  if (a instanceof Double) return b instanceof Double && javaClass(a) === javaClass(b) && Object.is(a.value, b.value);
+  if (isCharacter(a)) return isCharacter(b) && javaString(a) === javaString(b ?? null);
   if (Array.isArray(a))
     return Array.isArray(b) && a.length === b.length && a.every((item, i) => javaEquals(item, b[i]));
   if (!(a instanceof Map)) return a === b;
@@ -29,7 +58,8 @@ export function javaEquals(a: Value, b: Value | undefined): boolean {
 }
 
 export function javaClass(value: Value): string {
-  if (value instanceof Double) return 'Double';
+  if (value instanceof Double) return value instanceof Float ? 'Float' : 'Double';
+  if (isCharacter(value)) return 'Character';
   if (Array.isArray(value)) return 'ArrayList';
   if (value instanceof Map) return 'LinkedHashMap';
   if (typeof value === 'bigint') return 'Long';
@@ -74,6 +104,21 @@ export function javaReplaceAll(text: string, pattern: string, replacement: strin
     escaped === undefined ? (group ? `$<${group}>` : '$&') : escaped.replace('$', '$$$$'),
   );
   return text.replace(javaRegex(pattern), translated);
+}
+
+export function javaSplit(text: string, pattern: string, limit: number): string[] {
+  const parts: string[] = [];
+  let start = 0;
+  for (const match of text.matchAll(javaRegex(pattern))) {
+    if (limit > 0 && parts.length === limit - 1) break;
+    if (match.index === 0 && match[0] === '') continue;
+    parts.push(text.slice(start, match.index));
+    start = match.index + match[0].length;
+  }
+  if (parts.length === 0) return [text];
+  parts.push(text.slice(start));
+  while (limit === 0 && parts.at(-1) === '') parts.pop();
+  return parts;
 }
 
 /** `URLEncoder.encode`. */

@@ -1,7 +1,7 @@
 import { Double, isNumeric, kindOf, toNumber, type Numeric, type Value } from '../data/value';
 import type { KestraVersion } from './ast';
-import { NotSimulated, PebbleError } from './errors';
-import { javaClass, javaEquals, javaString, javaTrim } from './java';
+import { PebbleError } from './errors';
+import { character, Float, javaClass, javaEquals, javaString, javaTrim, widened } from './java';
 
 const MAX_RANGE = 1_000_000;
 
@@ -83,8 +83,10 @@ export function multiply(left: Value, right: Value): Numeric {
 }
 
 export function range(from: Value, to: Value, increment: Value): Value[] {
-  if (typeof from === 'string' && typeof to === 'string')
-    throw new NotSimulated('A range of letters is not simulated.');
+  if (typeof from === 'string' && typeof to === 'string' && from.length === 1 && to.length === 1) {
+    const codes = range(from.charCodeAt(0), to.charCodeAt(0), increment);
+    return codes.map((code) => character(String.fromCharCode(Number(code))));
+  }
   if (!isNumeric(from) || !isNumeric(to) || !isNumeric(increment)) {
     throw new PebbleError('Arguments of range function must be of type Number or String with a length of 1');
   }
@@ -100,7 +102,7 @@ export function range(from: Value, to: Value, increment: Value): Value[] {
 }
 
 function areEqual(left: Value, right: Value): boolean {
-  return isNumeric(left) && isNumeric(right) ? toNumber(left) === toNumber(right) : javaEquals(left, right);
+  return isNumeric(left) && isNumeric(right) ? widened(left) === widened(right) : javaEquals(left, right);
 }
 
 function comparison(name: string, holds: <T>(a: T, b: T) => boolean): Operator {
@@ -108,7 +110,7 @@ function comparison(name: string, holds: <T>(a: T, b: T) => boolean): Operator {
     action: `${name} comparison`,
     apply: (left, right, version) => {
       if (left === null || right === null) return false;
-      if (isNumeric(left) && isNumeric(right)) return holds(toNumber(left), toNumber(right));
+      if (isNumeric(left) && isNumeric(right)) return holds(widened(left), widened(right));
       if (version === '2.0' && typeof left === 'string' && typeof right === 'string') return holds(left, right);
       throw new PebbleError(`${kindOf(left)} and ${kindOf(right)} cannot be compared`);
     },
@@ -146,7 +148,10 @@ function calculate(
   onIntegers: (a: bigint, b: bigint) => bigint,
 ): Numeric {
   const [a, b] = [operand(left), operand(right)];
-  if (a instanceof Double || b instanceof Double) return new Double(onDoubles(toNumber(a), toNumber(b)));
+  if (a instanceof Double || b instanceof Double) {
+    if (javaClass(a) === 'Double' || javaClass(b) === 'Double') return new Double(onDoubles(widened(a), widened(b)));
+    return new Float(onDoubles(Math.fround(toNumber(a)), Math.fround(toNumber(b))));
+  }
   // Two Integers overflow at 32 bits, although the result is a Long.
   return BigInt.asIntN(typeof a === 'number' && typeof b === 'number' ? 32 : 64, onIntegers(BigInt(a), BigInt(b)));
 }

@@ -47,9 +47,13 @@ export class Rendered {
 
 /** Throws `PebbleError` where Kestra would fail, and `NotSimulated` where the result cannot be known. */
 export async function render(template: Template, environment: Environment): Promise<Rendered> {
+  // A new start gets the same random numbers, so that pinned values do not depend on what was loaded before.
+  const drawn: number[] = [];
   for (;;) {
+    let draws = 0;
+    const random = (): number => (drawn[draws++] ??= environment.random());
     try {
-      return new Renderer(template, environment, [], 0).render();
+      return new Renderer(template, { ...environment, random }, [], 0).render();
     } catch (error) {
       if (!(error instanceof LibraryNeeded)) throw error;
       await error.load();

@@ -7,8 +7,8 @@ jq — Runs a jq program. The result is always a list of what it gave, so \`| fi
 toJson — The value as JSON text. Null members of maps are left out.
 json — The former name of toJson.
 default — The fallback if the value is missing, null or empty.
-first — The first item of a list, or the first character of a string.
-last — The last item of a list, or the last character of a string.
+first — The first item of a list, or the first character of a string, which equals no string.
+last — The last item of a list, or the last character of a string, which equals no string.
 length — How many items, keys or characters there are.
 join — The items as one string, with the separator between them.
 slice — Part of a list or a string. The end is not included.
@@ -36,7 +36,7 @@ slugify — The text in lower case with hyphens, fit for a URL.
 split — The pieces between matches of a regular expression.
 replace — Replaces each key of a map by its value.
 escapeChar — Escapes quotes for a \`single\`, \`double\` or \`shell\` string.
-number — Reads a number from text. It fails on a value that is a number already.
+number — Reads a number from text. A short decimal becomes a 32-bit float, unless the type is \`DOUBLE\`. It fails on a value that is a number already.
 startsWith — Whether the text starts with a piece of text.
 endsWith — Whether the text ends with a piece of text.
 substringBefore — The text up to the first separator.
@@ -63,8 +63,8 @@ date — A point in time as text, by a pattern.
 dateAdd — Moves a point in time by an amount of a unit, such as \`DAYS\`.
 timestamp — A point in time as seconds since 1970.
 timestampMilli — A point in time as milliseconds since 1970.
-timestampMicro — A point in time as microseconds since 1970.
-timestampNano — A point in time as nanoseconds since 1970.`;
+timestampMicro — A point in time as microseconds since 1970, in a string.
+timestampNano — A point in time as nanoseconds since 1970, in a string.`;
 
 const FUNCTIONS = `
 secret — The value of a secret.
@@ -82,7 +82,7 @@ uuid — A new UUID.
 id — A new short id.
 ksuid — A new id that sorts by time.
 nanoId — A new random id, of a length and from an alphabet.
-randomInt — A random whole number between two bounds.
+randomInt — A random whole number from the lower bound up to, but not including, the upper one.
 randomPort — A port that is free on the worker.
 read — The content of a file in internal storage or in the namespace.
 fileURI — The internal URI of a file of the namespace.

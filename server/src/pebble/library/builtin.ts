@@ -1,6 +1,7 @@
 import { isNumeric, kindOf, toNumber, type Value, type ValueMap } from '../../data/value';
 import type { KestraVersion } from '../ast';
 import { PebbleError } from '../errors';
+import { isCharacter } from '../java';
 
 /** Internal storage and namespace files. */
 export interface StoredFiles {
@@ -64,6 +65,13 @@ export class Call {
     return isNumeric(value) ? Math.trunc(toNumber(value)) : this.refuse(value, `a number for \`${parameter}\``);
   }
 
+  /** For a builtin that takes a number written in the template, but not one from JSON. */
+  long(parameter: string): number {
+    const value = this.value(parameter);
+    if (typeof value === 'bigint') return Number(value);
+    return this.refuse(value, `a Long for \`${parameter}\`, as a whole number is after \`+ 0\``);
+  }
+
   asText(input: Value): string {
     return typeof input === 'string' ? input : this.refuse(input, 'a string');
   }
@@ -73,6 +81,8 @@ export class Call {
   }
 
   refuse(value: Value, wanted: string): never {
-    throw new PebbleError(`\`${this.name}\` needs ${wanted}, but got ${kindOf(value)}`);
+    throw new PebbleError(
+      `\`${this.name}\` needs ${wanted}, but got ${isCharacter(value) ? 'a Java character' : kindOf(value)}`,
+    );
   }
 }

@@ -1,15 +1,20 @@
 import { printJson } from '../../data/print';
 import { Double, isNumeric, toNumber, type Value } from '../../data/value';
 import { NotSimulated, PebbleError } from '../errors';
-import { inHashOrder, javaClass, javaEquals, javaString } from '../java';
+import { character, Float, inHashOrder, isCharacter, javaClass, javaEquals, javaString } from '../java';
+import { jq } from '../jq/run';
 import { isEmpty } from '../operators';
 import type { Builtin, Builtins, Call } from './builtin';
-import { jq } from './jq';
+import { toYaml } from './yaml';
 
 const toJson: Builtin = { takesNull: true, apply: (input) => printJson(input, { dropNulls: true }) };
 
 export const DATA_FILTERS: Builtins = {
-  jq: { parameters: ['expression'], required: 1, apply: (input, call) => jq(input, call.text('expression')) },
+  jq: {
+    parameters: ['expression'],
+    required: 1,
+    apply: (input, call) => jq(input, call.text('expression'), call.environment.now),
+  },
   toJson,
   json: { ...toJson, only: '1.3', successor: 'toJson' },
   default: {
@@ -36,15 +41,15 @@ export const DATA_FILTERS: Builtins = {
   chunk: { parameters: ['size'], required: 1, apply: chunk },
   merge: { parameters: ['items'], takesNull: true, apply: merge },
   abs: { takesNull: true, apply: absolute },
-  className: {},
-  yaml: {},
+  className: { apply: className },
+  yaml: { takesNull: true, apply: (input) => (input === null ? 'null' : toYaml(input)) },
 };
 
 function element(index: number): Builtin {
   return {
     apply: (input, call) => {
       if (input === '') throw new PebbleError(`\`${call.name}\` fails on an empty string`);
-      return (typeof input === 'string' ? input : call.asList(input)).at(index) ?? null;
+      return typeof input === 'string' ? character(input.at(index) ?? '') : (call.asList(input).at(index) ?? null);
     },
   };
 }
@@ -68,7 +73,13 @@ function slice(input: Value, call: Call): Value {
 
 function sort(input: Value, call: Call): Value[] {
   const key = (item: Value): string | number =>
-    isNumeric(item) ? toNumber(item) : typeof item === 'boolean' ? Number(item) : call.asText(item);
+    isNumeric(item)
+      ? toNumber(item)
+      : typeof item === 'boolean'
+        ? Number(item)
+        : isCharacter(item)
+          ? javaString(item)
+          : call.asText(item);
   return call.asList(input).toSorted((a, b) => {
     if (javaClass(a) !== javaClass(b))
       throw new PebbleError(`${javaClass(a)} and ${javaClass(b)} cannot be sorted together`);
@@ -95,12 +106,28 @@ function merge(input: Value, call: Call): Value {
   if (input instanceof Map && other instanceof Map) {
     return inHashOrder(new Map([...input, ...other]), input.size + other.size + 16);
   }
-  if (input instanceof Map || other instanceof Map)
-    throw new NotSimulated('Merging a map with a list is not simulated.');
+  if (input instanceof Map && Array.isArray(other)) {
+    if (other.some((item) => typeof item !== 'string'))
+      throw new NotSimulated('A key that is no string is not simulated.');
+    return inHashOrder(
+      new Map([...input, ...other.map((item) => [javaString(item), item] as const)]),
+      input.size + other.length + 16,
+    );
+  }
+  if (Array.isArray(input) && other instanceof Map)
+    throw new NotSimulated('Merging a map into a list is not simulated.');
   return [...call.asList(input), ...call.asList(other)];
 }
 
 function absolute(input: Value, call: Call): Value {
-  if (input instanceof Double) return new Double(Math.abs(input.value));
+  if (input instanceof Double) return new (input instanceof Float ? Float : Double)(Math.abs(input.value));
   return isNumeric(input) ? (input < 0 ? -input : input) : call.refuse(input, 'a number');
+}
+
+function className(input: Value): string {
+  if (Array.isArray(input) || input instanceof Map) {
+    throw new NotSimulated('The Java class of a list or a map is not simulated: it depends on what made it.');
+  }
+  const isHuge = typeof input === 'bigint' && BigInt.asIntN(64, input) !== input;
+  return isHuge ? 'java.math.BigInteger' : `java.lang.${javaClass(input)}`;
 }

@@ -1,103 +1,103 @@
-import type * as Joda from '@js-joda/core';
 import type { Value } from '../../data/value';
-import { loadedOnFirstUse, NotSimulated, PebbleError } from '../errors';
+import { NotSimulated, PebbleError } from '../errors';
+import { atEpoch, atLocal, epochNanos, inZone, joda, zoneOf, type Moment, type Zone } from '../time/moment';
+import { localeOf, SERVER_LOCALE } from '../time/names';
+import { printMoment } from '../time/print';
+import { readMoment } from '../time/read';
 import type { Builtin, Builtins, Call } from './builtin';
 
-const joda = loadedOnFirstUse(() => import('@js-joda/core'));
-
 const FORMATTING = ['format', 'timeZone', 'existingFormat', 'locale'];
-const PATTERNS = new Map(
-  Object.entries({
-    iso: "yyyy-MM-dd'T'HH:mm:ss.SSSSSSXXX",
-    iso_milli: "yyyy-MM-dd'T'HH:mm:ss.SSSXXX",
-    iso_sec: "yyyy-MM-dd'T'HH:mm:ssXXX",
-    iso_local_date: 'yyyy-MM-dd',
-    sql: 'yyyy-MM-dd HH:mm:ss.SSSSSS',
-    sql_milli: 'yyyy-MM-dd HH:mm:ss.SSS',
-    sql_sec: 'yyyy-MM-dd HH:mm:ss',
-  }),
-);
-const UNITS = ['MILLIS', 'SECONDS', 'MINUTES', 'HOURS', 'DAYS', 'WEEKS', 'MONTHS', 'YEARS'] as const;
+const TIME_UNITS = ['NANOS', 'MICROS', 'MILLIS', 'SECONDS', 'MINUTES', 'HOURS', 'HALF_DAYS'] as const;
+const DATE_UNITS = ['DAYS', 'WEEKS', 'MONTHS', 'YEARS', 'DECADES', 'CENTURIES', 'MILLENNIA'] as const;
 
 export const DATE_FUNCTIONS: Builtins = {
-  now: { parameters: FORMATTING, apply: (_, call) => format(parse(call.environment.now.toISOString()), call) },
+  now: {
+    parameters: FORMATTING,
+    apply: (_, call) => format(atMillis(call.environment.now.getTime(), zoneIn(call)), call),
+  },
 };
 
 export const DATE_FILTERS: Builtins = {
-  date: { parameters: FORMATTING, apply: (input, call) => format(read(input, call), call) },
-  dateAdd: { parameters: ['amount', 'unit', ...FORMATTING], required: 2, apply: add },
-  timestamp: epoch((date) => date.toEpochSecond()),
-  timestampMilli: epoch((date) => date.toInstant().toEpochMilli()),
-  timestampMicro: { parameters: ['timeZone', 'existingFormat'] },
-  timestampNano: { parameters: ['timeZone', 'existingFormat'] },
+  date: onMoment(FORMATTING, format),
+  dateAdd: { ...onMoment(['amount', 'unit', ...FORMATTING], add), required: 2 },
+  timestamp: epoch(1_000_000_000n, (count) => count),
+  timestampMilli: epoch(1_000_000n, (count) => count),
+  timestampMicro: epoch(1000n, String),
+  timestampNano: epoch(1n, String),
 };
 
-function epoch(measure: (date: Joda.ZonedDateTime) => number): Builtin {
-  return { parameters: ['timeZone', 'existingFormat'], apply: (input, call) => BigInt(measure(read(input, call))) };
+function onMoment(parameters: readonly string[], apply: (moment: Moment, call: Call) => Value): Builtin {
+  return {
+    parameters,
+    apply: (input, call) => {
+      const { DateTimeException, ArithmeticException } = joda();
+      try {
+        return apply(read(input, call), call);
+      } catch (error) {
+        if (![DateTimeException, ArithmeticException, RangeError].some((kind) => error instanceof kind)) throw error;
+        throw new NotSimulated('A date that is so many thousand years away is not simulated.');
+      }
+    },
+  };
 }
 
-function add(input: Value, call: Call): string {
-  const unit = UNITS.find((name) => name === call.text('unit'));
-  if (/[a-z]/.test(call.text('unit'))) throw new PebbleError('The unit of `dateAdd` is in upper case, such as `DAYS`');
-  if (!unit) throw new NotSimulated(`The unit \`${call.text('unit')}\` is not simulated.`);
+function epoch(unit: bigint, give: (count: bigint) => Value): Builtin {
+  return onMoment(['timeZone', 'existingFormat'], (moment) => {
+    const nanos = epochNanos(moment);
+    const count = nanos / unit - BigInt(nanos % unit < 0n);
+    if (BigInt.asIntN(64, count) !== count) throw new NotSimulated('A timestamp beyond 64 bits is not simulated.');
+    return give(count);
+  });
+}
+
+/** Days and longer units keep the time of day across a change of the clocks. */
+function add(moment: Moment, call: Call): string {
+  const name = call.text('unit');
+  const unit = [...TIME_UNITS, ...DATE_UNITS].find((known) => known === name);
+  if (!unit)
+    throw new PebbleError(`The unit of \`dateAdd\` is plural and in upper case, such as \`DAYS\`, not \`${name}\``);
   const amount = call.value('amount');
-  const steps = typeof amount === 'string' && /^-?\d+$/.test(amount) ? Number(amount) : call.integer('amount');
-  return format(read(input, call).plus(steps, joda().ChronoUnit[unit]), call);
+  const steps = typeof amount === 'string' && /^[-+]?\d+$/.test(amount) ? Number(amount) : call.integer('amount');
+  const { offset, zone } = moment;
+  const local = moment.local.plus(steps, joda().ChronoUnit[unit]);
+  return format(
+    DATE_UNITS.some((known) => known === unit) ? atLocal(local, zone, offset) : { local, offset, zone },
+    call,
+  );
 }
 
 /** The server is taken to run in UTC. */
-function zoneOf(call: Call): Joda.ZoneId {
-  const zone = call.text('timeZone', 'UTC');
-  if (/^(?:UTC|GMT|Z)$/.test(zone)) return joda().ZoneOffset.UTC;
-  if (/^[-+]\d\d:\d\d$/.test(zone)) return joda().ZoneOffset.of(zone);
-  throw new NotSimulated(`The time zone \`${zone}\` is not simulated.`);
+function zoneIn(call: Call): Zone {
+  return zoneOf(call.text('timeZone', 'UTC'));
 }
 
-function formatterOf(name: string): Joda.DateTimeFormatter {
-  const pattern = PATTERNS.get(name) ?? name;
-  const { DateTimeFormatter } = joda();
-  // Names of months and days, and Kestra's other named formats, need locale data.
-  if (/(?![yuMdHhmsSXxZ])[A-Za-z]|MMM/.test(pattern.replace(/'[^']*'/g, ' '))) {
-    throw new NotSimulated(`The date format \`${name}\` is not simulated.`);
+function format(moment: Moment, call: Call): string {
+  const pattern = call.args.has('format') ? call.text('format') : 'iso';
+  return printMoment(inZone(moment, zoneIn(call)), pattern, localeOf(call.text('locale', SERVER_LOCALE)));
+}
+
+function read(input: Value, call: Call): Moment {
+  const zone = zoneIn(call);
+  if (typeof input === 'number') {
+    throw new PebbleError(
+      `\`${call.name}\` fails on a number from JSON that fits 32 bits, such as ${input}. Make it a Long with \`(… + 0)\`.`,
+    );
   }
-  return DateTimeFormatter.ofPattern(pattern);
-}
-
-function format(date: Joda.ZonedDateTime, call: Call): string {
-  return date.withZoneSameInstant(zoneOf(call)).format(formatterOf(call.text('format', 'iso')));
-}
-
-function read(input: Value, call: Call): Joda.ZonedDateTime {
-  // Only a Long is taken for an epoch, so seconds that came from JSON and fit 32 bits fail.
-  if (typeof input === 'bigint') {
-    const digits = String(input).length;
-    if (digits > 13) throw new NotSimulated('An epoch finer than milliseconds is not simulated.');
-    return joda()
-      .Instant.ofEpochMilli(Number(digits === 13 ? input : input * 1000n))
-      .atZone(zoneOf(call));
+  if (typeof input !== 'bigint') {
+    const existing = call.value('existingFormat') === null ? undefined : call.text('existingFormat');
+    return readMoment(call.asText(input), zone, existing).moment;
   }
-  const existing = call.text('existingFormat', '');
-  return parse(call.asText(input), existing === '' ? undefined : formatterOf(existing), zoneOf(call));
+  // The length tells the unit. Kestra 1.3 counts a minus sign as a digit.
+  const digits = String(input < 0n && call.environment.version === '2.0' ? -input : input).length;
+  if (digits === 13) return atMillis(Number(input), zone);
+  if (digits !== 19) return atEpoch(Number(input), 0, zone);
+  if (input % 1000n === 0n) return atEpoch(Number(input / 1_000_000_000n), Number(input % 1_000_000_000n), zone);
+  if (input < 0n) throw new PebbleError(`${input} is not a valid time`);
+  // Kestra takes the last six digits for microseconds, and drops the milliseconds.
+  return atEpoch(Number(input / 1_000_000_000n), Number(input % 1_000_000n) * 1000, zone);
 }
 
-function parse(
-  text: string,
-  formatter?: Joda.DateTimeFormatter,
-  zone: Joda.ZoneId = joda().ZoneOffset.UTC,
-): Joda.ZonedDateTime {
-  const { ZonedDateTime, LocalDateTime, LocalDate } = joda();
-  const readings = [
-    () => ZonedDateTime.parse(text, formatter),
-    () => LocalDateTime.parse(text, formatter).atZone(zone),
-    () => LocalDate.parse(text, formatter).atStartOfDay().atZone(zone),
-  ];
-  for (const reading of readings) {
-    try {
-      return reading();
-    } catch {
-      // Kestra tries the next, less precise form too.
-    }
-  }
-  if (text.endsWith(']')) throw new NotSimulated(`The time zone in \`${text}\` is not simulated.`);
-  throw new PebbleError(`Text '${text}' could not be parsed as a date`);
+function atMillis(millis: number, zone: Zone): Moment {
+  const seconds = Math.floor(millis / 1000);
+  return atEpoch(seconds, (millis - seconds * 1000) * 1e6, zone);
 }

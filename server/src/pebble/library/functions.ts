@@ -1,20 +1,18 @@
-import { randomUUID } from 'node:crypto';
 import { printJson } from '../../data/print';
 import { JsonError, readJson, tryReadJson } from '../../data/readJson';
 import { valueAt, type Value } from '../../data/value';
 import { NotSimulated, PebbleError } from '../errors';
 import { OPERATORS, range } from '../operators';
 import type { Builtin, Builtins, Call } from './builtin';
+import { fromYaml } from './yaml';
 
 const MAX_RENDERING_PASSES = 100;
 
 const fromJson: Builtin = { parameters: ['json'], required: 1, apply: (_, call) => parseJson(call) };
-const ofDate: Builtin = { only: '2.0', parameters: ['date'] };
 
 export const FUNCTIONS: Builtins = {
   secret: { parameters: ['key', 'namespace', 'subkey', 'full'], required: 1, apply: (_, call) => secret(call) },
   kv: { parameters: ['key', 'namespace', 'errorOnMissing'], required: 1, apply: (_, call) => keyValue(call) },
-  env: { only: '2.0', parameters: ['name', 'default'], required: 1, apply: (_, call) => `<env:${call.text('name')}>` },
   fromJson,
   json: { ...fromJson, only: '1.3', successor: 'fromJson' },
   render: {
@@ -35,33 +33,12 @@ export const FUNCTIONS: Builtins = {
   },
   max: extreme('>'),
   min: extreme('<'),
-  uuid: { apply: () => randomUUID() },
+  yaml: { parameters: ['yaml'], required: 1, apply: (_, call) => fromYaml(call.text('yaml')) },
 
-  yaml: { parameters: ['yaml'], required: 1 },
-  encrypt: { parameters: ['key', 'plaintext'], required: 2 },
-  decrypt: { parameters: ['key', 'encrypted'], required: 2 },
-  randomInt: { parameters: ['lower', 'upper'], required: 2 },
-  nanoId: { parameters: ['length', 'alphabet'] },
-  tasksWithState: { parameters: ['state'], required: 1 },
   http: {},
   subflow: {},
-  id: {},
-  ksuid: {},
-  randomPort: {},
-  fetchContext: {},
-  printContext: {},
   block: {},
   parent: {},
-  currentEachOutput: { only: '1.3' },
-  loopOutputs: { only: '2.0' },
-  isPublicHoliday: { only: '2.0' },
-  isDayWeekInMonth: { only: '2.0' },
-  isLastWorkingDay: { only: '2.0' },
-  isWeekend: ofDate,
-  dayOfWeek: ofDate,
-  dayOfMonth: ofDate,
-  hourOfDay: ofDate,
-  monthOfYear: ofDate,
 };
 
 function secret(call: Call): Value {

@@ -1,8 +1,11 @@
 import { createHash } from 'node:crypto';
-import { Double, readNumber, type Value } from '../../data/value';
-import { NotSimulated, PebbleError } from '../errors';
-import { formEncode, inHashOrder, javaClass, javaRegex, javaReplaceAll, javaString, javaTrim } from '../java';
+import type { Value } from '../../data/value';
+import { PebbleError } from '../errors';
+import { formEncode, inHashOrder, javaRegex, javaReplaceAll, javaSplit, javaString, javaTrim } from '../java';
 import type { Builtin, Builtins, Call } from './builtin';
+import { javaFormat } from './format';
+
+const MAX_INDENT = 10_000;
 
 export const TEXT_FILTERS: Builtins = {
   string: { apply: javaString },
@@ -13,10 +16,13 @@ export const TEXT_FILTERS: Builtins = {
   title: onText((text) => text.replace(/(?<!\S)\S/g, (letter) => letter.toUpperCase())),
   abbreviate: { parameters: ['length'], required: 1, ...onText(abbreviate) },
   slugify: { apply: (input) => slugify(javaString(input)) },
-  split: { parameters: ['delimiter', 'limit'], required: 1, ...onText(split) },
+  split: {
+    parameters: ['delimiter', 'limit'],
+    required: 1,
+    ...onText((text, call) => javaSplit(text, call.text('delimiter'), call.integer('limit', 0))),
+  },
   replace: { parameters: ['replace_pairs', 'regexp'], required: 1, apply: replace },
   escapeChar: { parameters: ['type'], required: 1, apply: escapeCharacter },
-  number: { parameters: ['type'], apply: parseNumber },
   startsWith: affixTest((text, affix) => text.startsWith(affix)),
   endsWith: affixTest((text, affix) => text.endsWith(affix)),
   substringBefore: cut((text, mark) => text.slice(0, text.includes(mark) ? text.indexOf(mark) : undefined)),
@@ -50,13 +56,12 @@ export const TEXT_FILTERS: Builtins = {
     only: '2.0',
     parameters: ['regex', 'group'],
     required: 1,
-    apply: (input, call) => javaRegex(call.text('regex')).exec(javaString(input))?.[call.integer('group', 0)] ?? null,
+    apply: extract,
   },
-  indent: { parameters: ['amount', 'prefix'], required: 1 },
-  nindent: { parameters: ['amount', 'prefix'], required: 1 },
-  format: {},
-  nl2br: {},
-  numberFormat: { parameters: ['format'] },
+  indent: indenting(false),
+  nindent: indenting(true),
+  format: { apply: (input, { args }) => javaFormat(javaString(input), [...args.values()]) },
+  nl2br: onText((text) => text.replace(/\r\n?|\n/g, '<br />')),
 };
 
 function onText(apply: (text: string, call: Call) => Value): Builtin {
@@ -103,22 +108,6 @@ function slugify(text: string): string {
     .toLowerCase();
 }
 
-function split(text: string, call: Call): string[] {
-  const limit = call.integer('limit', 0);
-  const parts: string[] = [];
-  let start = 0;
-  for (const match of text.matchAll(javaRegex(call.text('delimiter')))) {
-    if (limit > 0 && parts.length === limit - 1) break;
-    if (match.index === 0 && match[0] === '') continue;
-    parts.push(text.slice(start, match.index));
-    start = match.index + match[0].length;
-  }
-  if (parts.length === 0) return [text];
-  parts.push(text.slice(start));
-  while (limit === 0 && parts.at(-1) === '') parts.pop();
-  return parts;
-}
-
 /** Changes every leaf of a value, which makes text of them all. */
 function mapLeaves(value: Value, call: Call, change: (text: string) => string): Value {
   if (value === null) return call.refuse(value, 'a value at every place');
@@ -152,21 +141,29 @@ function escapeCharacter(input: Value, call: Call): Value {
   return mapLeaves(input, call, (text) => text.replaceAll(quote, type === 'shell' ? "'\\''" : `\\${quote}`));
 }
 
-function parseNumber(text: Value, call: Call): Value {
-  if (typeof text !== 'string') {
-    throw new PebbleError(`'number' filter can only be applied to String. Actual type was: ${javaClass(text)}`);
-  }
-  const type = call.text('type', '');
-  const isInteger = /^-?(?:0|[1-9]\d*)$/.test(text);
-  const isDecimal = /^-?\d+(?:\.\d+)?$/.test(text);
-  if (!/\d/.test(text) || /[^\da-fA-FxXlL#.+-]/.test(text)) throw new PebbleError(`${text} is not a valid number.`);
-  if (isInteger && (type === '' || type === 'INT')) return readNumber(text);
-  if (isInteger && (type === 'LONG' || type === 'BIGINTEGER')) return BigInt(text);
-  if (isDecimal && type === 'DOUBLE') return new Double(Number(text));
-  if (isDecimal && text.includes('.') && /INT|LONG/.test(type)) throw new PebbleError(`For input string: "${text}"`);
-  throw new NotSimulated(
-    `\`number\` of "${text}" is not simulated: Java computes with it as a Float, BigDecimal or octal.`,
-  );
+function extract(input: Value, call: Call): Value {
+  const group = call.integer('group', 0);
+  const match = javaRegex(call.text('regex')).exec(javaString(input));
+  if (group < 0 || (match && group >= match.length)) throw new PebbleError(`Group index ${group} is out of bounds`);
+  return match?.[group] ?? null;
+}
+
+function indenting(startsLine: boolean): Builtin {
+  return {
+    parameters: ['amount', 'prefix'],
+    required: 1,
+    apply: (input, call) => {
+      const text = javaString(input);
+      if (text === '') return text;
+      const amount = call.long('amount');
+      if (amount < 0 || amount > MAX_INDENT)
+        throw new PebbleError(`\`${call.name}\` needs an amount from 0 to ${MAX_INDENT}`);
+      const lineBreak = ['\r\n', '\n\r', '\n', '\r'].find((kind) => text.includes(kind)) ?? '\n';
+      return (startsLine ? lineBreak + text : text)
+        .split(lineBreak)
+        .join(lineBreak + call.text('prefix', ' ').repeat(amount));
+    },
+  };
 }
 
 function decodeBase64(text: string): string {

@@ -232,7 +232,7 @@ class TemplateInference implements TemplateTyping {
           : { yes: live, no: live },
       );
     if (operator === '~') return orAbsent(stringIn(live), [a, b]);
-    if (operator === '..') return listIn(live, numberIn(live));
+    if (operator === '..') return listIn(live, a.string ? unknownIn(live) : numberIn(live));
     const isNumeric =
       operator !== '+' || (!without(a, 'number', 'absent').worlds && !without(b, 'number', 'absent').worlds);
     return isNumeric && !a.array && !a.unknown ? numberIn(live) : unknownIn(live);

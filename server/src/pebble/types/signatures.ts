@@ -44,14 +44,14 @@ function table(groups: readonly (readonly [string, Signature])[]): ReadonlyMap<s
 
 export const FILTER_SIGNATURES = table([
   [
-    'string upper lower substringBefore substringBeforeLast substringAfter substringAfterLast regexReplace indent nindent yaml',
+    'string upper lower substringBefore substringBeforeLast substringAfter substringAfterLast regexReplace indent nindent yaml format',
     text,
   ],
-  ['trim capitalize title abbreviate base64decode urldecode', ofString(text)],
-  ['slugify base64encode', plain],
+  ['trim capitalize title abbreviate base64decode urldecode nl2br', ofString(text)],
+  ['slugify base64encode className', plain],
   ['urlencode md5 sha1 sha256 sha512', ofString(plain)],
-  ['date dateAdd', { ...plain, takes: ['string', 'number'] }],
-  ['timestamp timestampMilli timestampMicro timestampNano', { ...number, takes: ['string', 'number'] }],
+  ['date dateAdd timestampMicro timestampNano', { ...plain, takes: ['string', 'number'] }],
+  ['timestamp timestampMilli', { ...number, takes: ['string', 'number'] }],
   ['startsWith endsWith regexMatch', boolean],
   ['number', ofString(number)],
   ['abs', { ...number, takes: ['number'] }],
@@ -107,8 +107,21 @@ export const FILTER_SIGNATURES = table([
 
 export const FUNCTION_SIGNATURES = table([
   ['fromJson json', fromJson],
-  ['now uuid id ksuid nanoId', plain],
-  ['range', { gives: ({ worlds }) => listIn(worlds, numberIn(worlds)) }],
+  ['now uuid id ksuid nanoId dayOfWeek', plain],
+  ['randomInt randomPort dayOfMonth monthOfYear hourOfDay', number],
+  ['isWeekend isDayWeekInMonth isLastWorkingDay isPublicHoliday', boolean],
+  ['fetchContext printContext', { gives: ({ worlds }) => objectIn(worlds, {}, unknownIn(worlds)) }],
+  ['loopOutputs', { gives: ({ worlds }) => listIn(worlds, unknownIn(worlds)) }],
+  [
+    'tasksWithState',
+    {
+      gives: ({ worlds }) => {
+        const word = stringIn(worlds, { role: 'plain' });
+        return listIn(worlds, objectIn(worlds, { taskId: word, state: word }, unknownIn(worlds)));
+      },
+    },
+  ],
+  ['range', { gives: ({ worlds, string }) => listIn(worlds, string ? unknownIn(worlds) : numberIn(worlds)) }],
   [
     'read',
     {

@@ -4,22 +4,21 @@ import { readJson, tryReadJson } from '../../data/readJson';
 import { withoutNulls, type Value } from '../../data/value';
 import { abbreviate } from '../../text/words';
 import { loadedOnFirstUse, NotSimulated, PebbleError } from '../errors';
+import { catchesLaterErrors, inKestrasDialect, UNKNOWN } from './dialect';
 
 const engine = loadedOnFirstUse(async () => (await import('jq-wasm/inline')).loadJq());
 
+const FAILED_WHILE_RUNNING = 5;
 const PLAIN_PATH = /^\s*(?:\.|(?:\.[A-Za-z_]\w*(?:\[\d+\])*)+)\s*$/;
-/** What jq 1.8 answers from the machine, or has although Kestra's jq does not. */
-const NOT_IN_KESTRA =
-  /(?<![\w.$"])(?:env|input|inputs|input_filename|halt|halt_error|import|include)\b(?!\s*:)|\$ENV\b/;
 
 const answers = textMemo<Value[]>(1_000_000);
 
 /** Kestra's `jq` filter, which always gives the list of all results. */
-export function jq(input: Value, program: string): Value[] {
+export function jq(input: Value, program: string, now: Date): Value[] {
   const data = typeof input === 'string' ? tryReadJson(input, { ignoreRest: true }) : withoutNulls(input);
   if (data === undefined) throw failure(`the input is a string that is not JSON: ${abbreviate(printJson(input), 60)}`);
   const found = followPath(data, program);
-  return (found === undefined ? runEngine(data, program) : [found]).map(withoutNulls);
+  return found === undefined ? runEngine(data, program, now) : [found];
 }
 
 /** Nearly every program in a flow is a path such as `.order.id`. Following it here spares loading jq. */
@@ -34,15 +33,20 @@ function followPath(data: Value, program: string): Value | undefined {
   return value;
 }
 
-function runEngine(data: Value, program: string): Value[] {
-  const unsupported = NOT_IN_KESTRA.exec(program.replace(/"(?:[^"\\]|\\.)*"/g, '""'));
-  if (unsupported) throw new NotSimulated(`jq's \`${unsupported[0]}\` is not simulated.`);
+function runEngine(data: Value, program: string, now: Date): Value[] {
   const text = printJson(data);
-  return answers(`${text}\n${program}`, () => {
-    // The space keeps a program that starts with `-` from being read as an option.
-    const { stdout, stderr, exitCode } = engine().raw(text, ` ${program}`, ['-c']);
-    if (exitCode !== 0)
-      throw failure(stderr.split('\n', 1)[0]?.replace(/^jq: error(?: \(at [^)]*\))?: |:$/g, '') ?? '');
+  return answers(`${text}\n${program}\n${/\bnow\b/.test(program) ? now.getTime() : ''}`, () => {
+    const adapted = inKestrasDialect(program, now, /\d{16}/.test(text + program));
+    const { stdout, stderr, exitCode } = engine().raw(text, adapted, ['-c']);
+    if (exitCode === UNKNOWN) throw new NotSimulated(`${stderr} is not simulated in jq.`);
+    if (exitCode === FAILED_WHILE_RUNNING && catchesLaterErrors(program)) {
+      throw new NotSimulated("An error after a jq `try` is not simulated: Kestra's jq may catch it.");
+    }
+    if (exitCode !== 0) {
+      // Line numbers would count the definitions in front of the program.
+      const [cause = ''] = stderr.split('\n', 1);
+      throw failure(cause.replace(/^jq: error(?: \(at [^)]*\))?: | at <top-level>.*|:$/g, ''));
+    }
     return stdout.split('\n').flatMap((line) => (line === '' ? [] : [readJson(line)]));
   });
 }
