@@ -28,6 +28,12 @@ ${tasks.replaceAll(/^(?=- | )/gm, '  ')}
 ${rest}`;
 }
 
+/** A task as YAML. Each of `lines` is a property, or a list of tasks that goes under the key before it. */
+export function task(id, type, ...lines) {
+  const body = lines.map((line) => (line.startsWith('- id:') ? line.replaceAll(/^(?=.)/gm, '    ') : `  ${line}\n`));
+  return `- id: ${id}\n  type: ${type.includes('io.') ? type : CORE + type}\n${body.join('')}`;
+}
+
 /** `payload` is JSON text or a value; `scenario` and `defaults` are values. */
 export function fixtureOf({ payload, scenario, defaults } = {}) {
   const source = (path, value) =>
@@ -79,8 +85,8 @@ export function expressionIn(text) {
 }
 
 /** A run in its public JSON form, with the steps by id as well. */
-export async function run(text, fixture = {}, { version, only } = {}) {
-  const report = await runFlow(new FlowFile(text, version).flows[0], fixtureOf(fixture), { only });
+export async function run(text, fixture = {}, { version, ...options } = {}) {
+  const report = await runFlow(new FlowFile(text, version).flows[0], fixtureOf(fixture), options);
   const json = JSON.parse(printJson(reportValue(report)));
   return {
     ...json,

@@ -303,10 +303,14 @@ describe('outputs', () => {
     ]);
   });
 
-  test.each(['Parallel', 'LoopUntil', 'Loop'])('are not ordered inside %s', (type) => {
+  test.each([
+    ['Parallel', 'concurrent: 0'],
+    ['LoopUntil', 'condition: "{{ trigger.body.done }}"'],
+    ['Loop', 'values: [a]'],
+  ])('are not ordered inside %s', (type, property) => {
     checkMarked(
       flowOf(
-        `- id: p\n  type: ${CORE}flow.${type}\n  tasks:\n${(reads('a', 'b') + reads('b', 'a')).replaceAll(/^(?=.)/gm, '    ')}`,
+        `- id: p\n  type: ${CORE}flow.${type}\n  ${property}\n  tasks:\n${(reads('a', 'b') + reads('b', 'a')).replaceAll(/^(?=.)/gm, '    ')}`,
       ),
     );
   });

@@ -1,13 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { textOf } from '../../server/src/text/span';
-import { CORE, fixtureOf, flowOf, logTask, run, TRANSFORM, transformTask } from '../support/flows';
+import { fixtureOf, flowOf, logTask, run, task, TRANSFORM, transformTask } from '../support/flows';
 
 const nested = (tasks) => tasks.replaceAll(/^(?=.)/gm, '    ');
-const task = (id, type, ...lines) =>
-  [`- id: ${id}`, `  type: ${type.includes('io.') ? type : CORE + type}`, ...lines.map((line) => `  ${line}`), ''].join(
-    '\n',
-  );
 const fail = (id, ...lines) => task(id, 'execution.Fail', ...lines);
 const http = (...lines) => task('call', 'http.Request', 'uri: https://example.com/a b', ...lines);
 const slack = (line, type = 'io.kestra.plugin.slack.notifications.SlackIncomingWebhook') =>

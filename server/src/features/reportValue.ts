@@ -4,12 +4,16 @@ import type { RunReport, StepReport } from '../flow/run/report';
 import { recordsValue, requestValue } from './stepParts';
 
 /** A run in its public JSON form. Numbers keep every digit. */
-export function reportValue({ state, error, caveats, steps }: RunReport): Value {
+export function reportValue({ state, error, reason, outputs, caveats, steps }: RunReport): Value {
   const listed = (items: readonly string[]): Value | undefined => (items.length > 0 ? [...items] : undefined);
   const stepValue = (step: StepReport): Value =>
     mapOf({
       id: step.id,
+      subflow: step.subflow,
+      iterations: step.iterations?.map(({ loop, index, key, value }) => mapOf({ loop, index, key, value })),
       state: step.state,
+      attempts: step.attempts,
+      omitted: step.omitted,
       outputs: step.outputs && tryReadJson(step.outputs),
       request: step.request && requestValue(step.request, step.request.body),
       records: recordsValue(step),
@@ -17,5 +21,12 @@ export function reportValue({ state, error, caveats, steps }: RunReport): Value 
       error: step.error,
       caveats: listed(step.caveats),
     });
-  return mapOf({ state, error, caveats: listed(caveats), steps: steps.map(stepValue) });
+  return mapOf({
+    state,
+    error,
+    reason,
+    outputs: outputs && tryReadJson(outputs),
+    caveats: listed(caveats),
+    steps: steps.map(stepValue),
+  });
 }

@@ -80,6 +80,13 @@ export class Flow {
     return undefined;
   });
 
+  /** The flow as it runs when another calls it. A server that runs that one as 1.3 has no other version. */
+  onServerOf({ version }: Flow): Flow {
+    return version === '1.3' && this.version !== version ? this.asOlder() : this;
+  }
+
+  private readonly asOlder = lazy((): Flow => new Flow(this.text, this.document, this.node, '1.3'));
+
   task(id: string): Task | undefined {
     return this.tasks.find((task) => task.id === id);
   }

@@ -1,9 +1,13 @@
 import type { Span } from '../text/span';
+import { withPluginDefaults } from './pluginDefaults';
 import { CORE, currentTypeName } from './typeNames';
 import { child, itemsOf, wordOf, type YamlMap, type YamlNode } from './yaml';
 
 /** The keys under which tasks stand, in the order in which they run. */
 const TASK_LISTS = ['tasks', 'then', 'else', 'cases', 'defaults', 'onPause', 'errors', 'finally', 'afterExecution'];
+
+/** The lists that run after a task's own children, whatever its type. */
+export const HANDLERS = ['errors', 'finally', 'afterExecution'];
 
 /** The lists of tasks in a flow or a task. A case of a Switch has the key `cases.<value>`. */
 export type Branches = ReadonlyMap<string, readonly Task[]>;
@@ -23,15 +27,9 @@ export class Task {
     readonly branch: string,
     pluginDefaults: readonly YamlNode[],
   ) {
-    const written = wordOf(child(node, 'type')) ?? '';
     this.id = wordOf(child(node, 'id')) ?? '';
-    this.type = currentTypeName(written);
-    this.properties = pluginDefaults.reduceRight<YamlNode>((own, defaults) => {
-      const prefix = wordOf(child(defaults, 'type'));
-      const applies =
-        prefix !== undefined && (written.startsWith(prefix) || this.type.startsWith(currentTypeName(prefix)));
-      return applies ? withDefaults(own, child(defaults, 'values')) : own;
-    }, node);
+    this.type = currentTypeName(wordOf(child(node, 'type')) ?? '');
+    this.properties = withPluginDefaults(node, pluginDefaults);
     this.branches = branchesOf(node, this, pluginDefaults);
   }
 
@@ -85,14 +83,12 @@ export function tasksIn(branches: Branches): Task[] {
   return [...branches.values()].flat().flatMap((task) => [task, ...tasksIn(task.branches)]);
 }
 
-function withDefaults(own: YamlNode, defaults: YamlNode | undefined): YamlNode {
-  if (own.kind !== 'map' || defaults?.kind !== 'map') return own;
-  const entries = own.entries.map((entry) => ({
-    ...entry,
-    value: withDefaults(entry.value, child(defaults, entry.key)),
-  }));
-  return {
-    ...own,
-    entries: [...entries, ...defaults.entries.filter(({ key }) => !entries.some((entry) => entry.key === key))],
-  };
+/** For each child of a Dag, the ids in its `dependsOn`. */
+export function dependenciesIn(dag: Task): Map<string, string[]> {
+  return new Map(
+    itemsOf(dag.property('tasks')).map((item) => [
+      wordOf(child(child(item, 'task'), 'id')) ?? '',
+      itemsOf(child(item, 'dependsOn')).flatMap((id) => wordOf(id) ?? []),
+    ]),
+  );
 }

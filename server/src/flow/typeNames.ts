@@ -1,5 +1,6 @@
 export const CORE = 'io.kestra.plugin.core.';
 export const WEBHOOK = `${CORE}trigger.Webhook`;
+export const SCHEDULE = `${CORE}trigger.Schedule`;
 export const TRANSFORM_VALUE = 'io.kestra.plugin.transform.jsonata.TransformValue';
 export const TRANSFORM_ITEMS = 'io.kestra.plugin.transform.jsonata.TransformItems';
 export const SLACK = 'io.kestra.plugin.slack.notifications.SlackIncomingWebhook';
@@ -20,6 +21,7 @@ const RETIRED_NAMES: readonly (readonly [string, string])[] = [
   ['io.kestra.core.tasks.log.', `${CORE}log.`],
   ['io.kestra.core.tasks.debugs.', `${CORE}debug.`],
   ['io.kestra.core.tasks.executions.', `${CORE}execution.`],
+  [`${CORE}storage.PurgeExecution`, `${CORE}storage.PurgeCurrentExecutionFiles`],
   ['io.kestra.core.models.triggers.types.', `${CORE}trigger.`],
 ];
 

@@ -1,19 +1,32 @@
+import { printJson } from '../data/print';
+import { readInstant } from '../data/time';
 import { kindOf, merged, type Value, type ValueMap } from '../data/value';
 import { code, nearest } from '../text/words';
 
 export interface TaskMock {
   readonly state: 'SUCCESS' | 'WARNING' | 'FAILED' | undefined;
   readonly outputs: ValueMap;
+  /** The item of a loop that it is for, if it is not for all. */
+  readonly value?: string;
+  /** Whether its outputs are to be rendered, as Kestra's tests do. */
+  readonly hasTemplates?: boolean;
 }
 
-/** The world that a run sees. The keys are those of the `fixtures` of Kestra's unit tests, plus secrets and kv. */
+/** The world that a run sees. The keys are those of the `fixtures` of Kestra's unit tests, and a few more. */
 export interface Scenario {
   readonly triggerId: string | undefined;
   readonly trigger: ValueMap;
   readonly inputs: ValueMap;
+  /** The first mock of each task. */
   readonly tasks: ReadonlyMap<string, TaskMock>;
+  /** Its further mocks, for later attempts and other items. */
+  readonly laterMocks: ReadonlyMap<string, readonly TaskMock[]>;
+  /** The content of each file, by name. */
+  readonly files: ValueMap;
   readonly secrets: ValueMap;
   readonly kv: ValueMap;
+  readonly now?: Date;
+  readonly seed?: number;
   readonly expectedState?: Value;
 }
 
@@ -22,6 +35,8 @@ export const EMPTY_SCENARIO: Scenario = {
   trigger: new Map(),
   inputs: new Map(),
   tasks: new Map(),
+  laterMocks: new Map(),
+  files: new Map(),
   secrets: new Map(),
   kv: new Map(),
 };
@@ -33,6 +48,8 @@ const KEYS = [
   'tasks',
   'secrets',
   'kv',
+  'now',
+  'seed',
   'expectedState',
   'assertions',
   'description',
@@ -57,18 +74,32 @@ export function toScenario(value: Value): Scenario {
   const triggerId = trigger.get('id');
   const tasks = root.get('tasks') ?? [];
   if (!Array.isArray(tasks)) throw new ScenarioError(`\`tasks\` must be a list, but is ${kindOf(tasks)}`, ['tasks']);
+  const [first, later] = [new Map<string, TaskMock>(), new Map<string, TaskMock[]>()];
+  for (const [id, mock] of tasks.map((task, index) => toMock(task, ['tasks', index]))) {
+    if (!later.get(id)?.push(mock)) {
+      first.set(id, mock);
+      later.set(id, []);
+    }
+  }
+  const seed = root.get('seed');
+  if (seed !== undefined && typeof seed !== 'number' && typeof seed !== 'bigint')
+    throw new ScenarioError('`seed` must be a whole number', ['seed']);
   return {
     triggerId: typeof triggerId === 'string' ? triggerId : undefined,
     trigger: objectAt(trigger.get('variables'), ['trigger', 'variables']),
     inputs: objectAt(root.get('inputs'), ['inputs']),
-    tasks: new Map(tasks.map((task, index) => toMock(task, ['tasks', index]))),
+    tasks: first,
+    laterMocks: later,
+    files: objectAt(root.get('files'), ['files']),
     secrets: objectAt(root.get('secrets'), ['secrets']),
     kv: objectAt(root.get('kv'), ['kv']),
+    now: instantOf(root.get('now')),
+    seed: seed === undefined ? undefined : Number(seed),
     expectedState: root.get('expectedState'),
   };
 }
 
-/** Each trigger variable, input and mock of `own` replaces the default one. Headers add to the default ones. */
+/** Each trigger variable, input, file and task's mocks of `own` replace the default ones. Headers add to the default ones. */
 export function withDefaults(defaults: Scenario, own: Scenario): Scenario {
   const trigger = merged(defaults.trigger, own.trigger);
   for (const [name, value] of own.trigger) if (name !== 'headers' && name !== 'parameters') trigger.set(name, value);
@@ -77,8 +108,12 @@ export function withDefaults(defaults: Scenario, own: Scenario): Scenario {
     trigger,
     inputs: new Map([...defaults.inputs, ...own.inputs]),
     tasks: new Map([...defaults.tasks, ...own.tasks]),
+    laterMocks: new Map([...defaults.laterMocks, ...own.laterMocks]),
+    files: new Map([...defaults.files, ...own.files]),
     secrets: new Map([...defaults.secrets, ...own.secrets]),
     kv: new Map([...defaults.kv, ...own.kv]),
+    now: own.now ?? defaults.now,
+    seed: own.seed ?? defaults.seed,
     expectedState: own.expectedState ?? defaults.expectedState,
   };
 }
@@ -90,7 +125,22 @@ function toMock(value: Value, path: Path): [string, TaskMock] {
   const state = STATES.find((name) => name === task.get('state'));
   if (!state && task.has('state'))
     throw new ScenarioError(`\`state\` must be one of ${STATES.join(', ')}`, [...path, 'state']);
-  return [id, { state, outputs: objectAt(task.get('outputs'), [...path, 'outputs']) }];
+  const outputs = objectAt(task.get('outputs'), [...path, 'outputs']);
+  const item = task.get('value') ?? undefined;
+  const text = item === undefined || typeof item === 'string' ? item : printJson(item, { dropNulls: true });
+  return [id, { state, outputs, value: text, hasTemplates: hasTemplate(outputs) }];
+}
+
+function hasTemplate(value: Value): boolean {
+  if (typeof value === 'string') return value.includes('{{');
+  return (Array.isArray(value) || value instanceof Map) && [...value.values()].some(hasTemplate);
+}
+
+function instantOf(value: Value | undefined): Date | undefined {
+  if (value === undefined) return undefined;
+  const instant = typeof value === 'string' ? readInstant(value) : undefined;
+  if (instant) return instant;
+  throw new ScenarioError('`now` must be a date and time with its zone, such as "2026-03-01T09:30:00Z"', ['now']);
 }
 
 /** A key that nothing reads is refused, because the run would silently go without it. */

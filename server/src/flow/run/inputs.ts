@@ -1,47 +1,70 @@
-import { tryReadJson } from '../../data/readJson';
-import { Double, isNumeric, readNumber, type Value, type ValueMap } from '../../data/value';
+import type { Value, ValueMap } from '../../data/value';
 import { NotSimulated, OpenMap } from '../../pebble/errors';
+import { objectMemo } from '../../text/memo';
 import type { Flow } from '../flow';
-import { child, itemsOf, parseYaml, valueOf, wordOf, type YamlNode } from '../yaml';
+import { child, itemsOf, wordOf, type YamlNode } from '../yaml';
+import { isOptional, ofDeclaredType } from './declared';
 import { StepFailure } from './failure';
-import { asText, type Properties } from './properties';
+import { holderAt } from './labels';
+import { asText } from './properties';
+import type { World } from './world';
 
-/** Fills `inputs` with the given values and the defaults, each of its declared type. */
-export async function resolveInputs(
-  flow: Flow,
-  given: ValueMap,
-  inputs: ValueMap,
-  properties: Properties,
-): Promise<void> {
-  for (const declaration of itemsOf(child(flow.node, 'inputs'))) {
-    const id = wordOf(child(declaration, 'id')) ?? '';
+const FILE_URI = /^(?:kestra|nsfile|file):\/\/\S*$/;
+
+/** The flow's inputs by id. Those in a FORM have its id before theirs. */
+export const declaredInputs = objectMemo((flow: Flow): ReadonlyMap<string, YamlNode> => {
+  const under = (holder: YamlNode, prefix: string): (readonly [string, YamlNode])[] =>
+    itemsOf(child(holder, 'inputs')).flatMap((declaration) => {
+      const id = prefix + (wordOf(child(declaration, 'id')) ?? '');
+      return typeOf(declaration) === 'FORM' ? under(declaration, `${id}.`) : [[id, declaration] as const];
+    });
+  return new Map(under(flow.node, ''));
+});
+
+/** A scenario's inputs. It gives a FILE as its content, which is stored. */
+export function scenarioInputs({ flow, run }: World): ValueMap {
+  const inputs = run.withFiles(run.scenario.inputs);
+  for (const [id, value] of inputs) {
+    const isContent = value !== null && !(typeof value === 'string' && FILE_URI.test(value));
+    if (isContent && typeOf(declaredInputs(flow).get(id)) === 'FILE')
+      inputs.set(id, run.storage.put(id, asText(value)));
+  }
+  return inputs;
+}
+
+/**
+ * Sets `inputs` to the given values and the defaults, each of its declared type. If the flow's text gives all there
+ * are, `isComplete`, a missing one is a failure. Otherwise it matters only to a step that reads it.
+ */
+export async function resolveInputs(world: World, given: ValueMap, isComplete: boolean): Promise<void> {
+  const { flow } = world;
+  const inputs = inputsMap(flow);
+  world.variables.set('inputs', inputs);
+  for (const [id, declaration] of declaredInputs(flow)) {
     const defaults = child(declaration, 'defaults');
-    let value = given.get(id);
+    let value = stated(given.get(id), declaration, flow);
     try {
-      if (value === undefined && defaults) value = await properties.leaves(defaults);
+      if (value === undefined && defaults) value = await world.properties.leaves(defaults);
     } catch (error) {
-      // The input stays without a value, which matters only if a step reads it.
-      if (!(error instanceof NotSimulated)) throw error;
+      // A scenario can give the input a value instead, but only that of the first flow.
+      if (!(error instanceof NotSimulated) || world.level > 0) throw error;
     }
-    const required = child(declaration, 'required');
-    if (value === undefined && required && valueOf(required) === false) value = null;
+    if (value === undefined && !defaults) {
+      if (isOptional(declaration)) value = null;
+      else if (isComplete && !child(declaration, 'dependsOn')) throw new StepFailure(`Missing required input:${id}`);
+    }
     // A dot in an id nests the input.
     const path = id.split('.');
-    const holder = path.slice(0, -1).reduce((outer, key, depth) => {
-      const inner = outer.get(key);
-      const map = inner instanceof Map ? inner : inputsMap(flow, path.slice(0, depth + 1));
-      outer.set(key, map);
-      return map;
-    }, inputs);
-    if (value !== undefined) holder.set(path.at(-1) ?? id, value === null ? null : typed(value, id, declaration));
+    const holder = holderAt(inputs, path.slice(0, -1), (depth) => inputsMap(flow, path.slice(0, depth + 1)));
+    if (value !== undefined)
+      holder.set(path.at(-1) ?? id, value === null ? null : ofDeclaredType(value, declaration, `input for \`${id}\``));
   }
 }
 
 /** A map in which a declared input that has no value ends the run, where an undeclared one fails it. */
 export function inputsMap(flow: Flow, prefix: readonly string[] = []): ValueMap {
-  const ids = itemsOf(child(flow.node, 'inputs')).map((declaration) => wordOf(child(declaration, 'id')) ?? '');
   const map: ValueMap = new OpenMap([], (key) => {
-    const id = ids.find((declared) => {
+    const id = [...declaredInputs(flow).keys()].find((declared) => {
       const name = declared.split('.')[prefix.length] ?? '';
       return declared === [...prefix, name].join('.') && (key === undefined ? !map.has(name) : name === key);
     });
@@ -52,30 +75,12 @@ export function inputsMap(flow: Flow, prefix: readonly string[] = []): ValueMap 
   return map;
 }
 
-function typed(value: Value, id: string, declaration: YamlNode): Value {
-  const type = wordOf(child(declaration, 'type')) ?? 'STRING';
-  const text = asText(value);
-  const checked = (result: Value | undefined): Value => {
-    if (result === undefined) throw new StepFailure(`Invalid input for \`${id}\`: it is not of the type ${type}`);
-    return result;
-  };
-  switch (type) {
-    case 'INT':
-      return checked(/^[-+]?\d+$/.test(text) && typeof readNumber(text) === 'number' ? readNumber(text) : undefined);
-    case 'FLOAT':
-      return checked(isNumeric(value) || /^[-+]?\d*\.?\d+$/.test(text) ? new Double(Number(text)) : undefined);
-    case 'BOOL':
-    case 'BOOLEAN':
-      return text.toLowerCase() === 'true';
-    case 'JSON':
-    case 'ARRAY':
-    case 'MULTISELECT':
-      return checked(tryReadJson(text, { ignoreRest: true }));
-    case 'YAML': {
-      const [document] = typeof value === 'string' ? parseYaml(value) : [];
-      return document ? checked(document.problems.length === 0 ? valueOf(document.root) : undefined) : value;
-    }
-    default:
-      return text;
-  }
+/** Null is no value, and in 2.0 neither is empty text for a type that is not text. */
+function stated(value: Value | undefined, declaration: YamlNode, { version }: Flow): Value | undefined {
+  const isBlank = value === '' && version === '2.0' && !/^(?:STRING|SELECT|EMAIL|SECRET)$/.test(typeOf(declaration));
+  return value === null || isBlank ? undefined : value;
+}
+
+function typeOf(declaration: YamlNode | undefined): string {
+  return wordOf(child(declaration, 'type')) ?? 'STRING';
 }

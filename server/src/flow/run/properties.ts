@@ -6,8 +6,9 @@ import type { Environment } from '../../pebble/library/builtin';
 import { parseTemplate } from '../../pebble/parse';
 import { printed, render, type Rendered } from '../../pebble/render';
 import type { ScalarText } from '../../text/scalar';
+import { textOf } from '../../text/span';
 import { valueOf, type YamlNode } from '../yaml';
-import { StepFailure } from './failure';
+import { attempted, StepFailure } from './failure';
 import type { Observation } from './report';
 
 const MAX_OBSERVED_TEXT = 2000;
@@ -34,8 +35,23 @@ export class Properties {
     const value =
       node.kind === 'map' ? await this.leaves(node) : tryReadJson(await this.text(node), { ignoreRest: true });
     if (value instanceof Map) return value;
-    const message = 'This property must be a map, or a template that prints one.';
-    throw new StepFailure(message, { mark: { span: node, message, isDeliberate: false } });
+    throw StepFailure.at(node, 'This property must be a map, or a template that prints one.');
+  }
+
+  /** One `{{ }}` alone keeps the type of its value. Text around a map or list is read as JSON, if it is that. */
+  async typed(node: YamlNode): Promise<Value> {
+    const { text, prints } = await this.rendered(node);
+    const parsed = tryReadJson(text, { ignoreRest: true });
+    if (parsed === undefined || typeof parsed === 'string') return text;
+    const source = printed(valueOf(node));
+    for (const statement of parseTemplate(source, this.environment.version).body) {
+      if (statement.kind !== 'print') continue;
+      // In a list, a value prints with the quotes that tell text from the rest.
+      const probe = await attempted(this.again(`{{ [${textOf(source, statement.value)}] }}`, node));
+      const isAlone = prints.length === 1 && prints[0]?.text === text;
+      if (typeof probe === 'string' && (isAlone ? /^\[[^"]/ : /^\[[[{]/).test(probe)) return parsed;
+    }
+    return text;
   }
 
   async leaves(node: YamlNode): Promise<Value> {

@@ -3,8 +3,37 @@ import type { Need } from '../../pebble/errors';
 import type { Span } from '../../text/span';
 import type { RecordsReport } from './records';
 
-export type StepState = 'SUCCESS' | 'WARNING' | 'FAILED' | 'SKIPPED' | 'UNSIMULATED';
-export type RunState = 'SUCCESS' | 'WARNING' | 'FAILED' | 'INCOMPLETE';
+/** The states in which Kestra ends an execution. */
+export const END_STATES = ['SUCCESS', 'WARNING', 'FAILED', 'KILLED', 'CANCELLED'] as const;
+export type EndState = (typeof END_STATES)[number];
+export type StepState = EndState | 'SKIPPED' | 'UNSIMULATED';
+/** `FILTERED`: the trigger turned the event away, so there is no execution. */
+export type RunState = EndState | 'INCOMPLETE' | 'FILTERED';
+
+export function isFailure(state: RunState | StepState): state is 'FAILED' | 'KILLED' | 'CANCELLED' {
+  return state === 'FAILED' || state === 'KILLED' || state === 'CANCELLED';
+}
+
+/** The state of a list of tasks. */
+export function worstOf(states: readonly (StepState | undefined)[]): EndState {
+  return (['KILLED', 'FAILED', 'WARNING'] as const).find((state) => states.includes(state)) ?? 'SUCCESS';
+}
+
+/** Whether the tasks after one that ended so do not start. */
+export function stops(state: StepState | undefined): boolean {
+  return state === 'FAILED' || state === 'KILLED';
+}
+
+/** One round of a loop. */
+export interface Iteration {
+  /** The id of the loop's task. */
+  readonly loop: string;
+  /** From 0. */
+  readonly index: number;
+  /** The item, which may be cut short. `LoopUntil` has none. */
+  readonly value?: string;
+  readonly key?: string;
+}
 
 export interface HttpRequest {
   readonly method: string;
@@ -40,7 +69,17 @@ export interface Mark {
 
 export interface StepReport {
   readonly id: string;
+  /** How many steps it runs inside. Its parent is the last step before it that is less deep. */
+  readonly depth: number;
+  /** The loops that it runs in, outermost first, also those of a calling flow. */
+  readonly iterations?: readonly Iteration[];
+  /** `namespace.id` of its flow, if that is a subflow. Such a step has no places in the text. */
+  readonly subflow?: string;
   state: StepState;
+  /** If it was tried more than once. The rest is about the last attempt. */
+  attempts?: number;
+  /** How many more runs of the task ended in this state and are left out of the report. */
+  omitted?: number;
   /** One line on what happened. */
   summary: string;
   input?: string;
@@ -63,7 +102,13 @@ export interface RunOutcome {
   readonly state: RunState;
   /** What went wrong outside any step. */
   readonly error?: string;
+  /** Why the run is `FILTERED`. */
+  readonly reason?: string;
+  /** The place of that error or reason. */
+  readonly mark?: Mark;
   readonly need?: Need;
+  /** The flow's outputs. */
+  readonly outputs?: string;
   readonly caveats: readonly string[];
 }
 

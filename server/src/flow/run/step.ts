@@ -1,3 +1,4 @@
+import { readDuration } from '../../data/time';
 import type { ValueMap } from '../../data/value';
 import type { TaskMock } from '../../payloads/scenario';
 import { isTruthyText } from '../../pebble/operators';
@@ -5,35 +6,46 @@ import type { Task } from '../task';
 import type { YamlNode } from '../yaml';
 import { StepFailure } from './failure';
 import { Properties } from './properties';
-import type { StepReport } from './report';
+import type { EndState, StepReport } from './report';
+import type { Scheduler } from './scheduler';
 import type { Storage } from './storage';
+import type { TaskRun } from './taskRun';
 import type { World } from './world';
 
-export type ListState = 'SUCCESS' | 'WARNING' | 'FAILED';
-
-/** One task while it runs: what a task type has to work with. */
+/** One attempt at a task: what a task type has to work with. */
 export class Step {
+  readonly task: Task;
+  readonly world: World;
   readonly properties: Properties;
-  readonly mock: TaskMock | undefined;
+  mock: TaskMock | undefined;
+  /** The task's `timeout`, if it has one. */
+  timeoutMs: number | undefined;
 
   constructor(
-    readonly task: Task,
+    readonly taskRun: TaskRun,
     readonly report: StepReport,
-    private readonly world: World,
+    readonly scheduler: Scheduler,
     isInWorker: boolean,
-    /** Runs a list of the task's children, then its `errors` and `finally`. */
-    readonly runChildren: (tasks: readonly Task[]) => Promise<ListState>,
     /** Shows the report as it is, while the step goes on. */
     readonly publish: () => void,
-    /** Replaces the `from` of a transform that runs alone. */
-    readonly givenInput?: string,
   ) {
-    this.properties = new Properties(world.environment(task, { isInWorker }), report.observations);
-    this.mock = world.scenario.tasks.get(task.id);
+    this.task = taskRun.task;
+    this.world = taskRun.place.world;
+    this.properties = new Properties(this.world.environment(taskRun, isInWorker), report.observations);
   }
 
   get storage(): Storage {
-    return this.world.storage;
+    return this.world.run.storage;
+  }
+
+  /** Replaces the `from` of a transform that runs alone. */
+  get givenInput(): string | undefined {
+    return this.world.run.givenInput;
+  }
+
+  /** The children under `tasks` that are not disabled. */
+  get children(): Task[] {
+    return (this.task.branches.get('tasks') ?? []).filter((task) => !task.isOn('disabled'));
   }
 
   required(name: string): YamlNode {
@@ -52,9 +64,24 @@ export class Step {
     return node ? this.properties.map(node) : new Map();
   }
 
+  async flag(name: string, fallback: boolean): Promise<boolean> {
+    const read = (text: string): boolean | undefined =>
+      /^(?:true|false)$/i.test(text) ? text.toLowerCase() === 'true' : undefined;
+    return (await this.parsed(this.task.property(name), read, '`true` or `false`')) ?? fallback;
+  }
+
+  integer(node: YamlNode | undefined): Promise<number | undefined> {
+    return this.parsed(node, (text) => (/^\d+$/.test(text) ? Number(text) : undefined), 'a whole number');
+  }
+
+  /** In milliseconds. */
+  duration(node: YamlNode | undefined): Promise<number | undefined> {
+    return this.parsed(node, readDuration, 'a duration such as `PT30S`');
+  }
+
   /** A condition's truth, and words for it that show the text when that is not plain `true` or `false`. */
-  async condition(name: string): Promise<{ holds: boolean; summary: string }> {
-    const text = await this.properties.text(this.required(name));
+  async condition(name: string, properties = this.properties): Promise<{ holds: boolean; summary: string }> {
+    const text = await properties.text(this.required(name));
     const holds = isTruthyText(text);
     const detail = text.trim() === String(holds) ? '' : `: it renders as ${JSON.stringify(text.trim())}`;
     return { holds, summary: `${name} is ${holds}${detail}` };
@@ -62,18 +89,44 @@ export class Step {
 
   log(message: string, level = 'INFO'): void {
     this.report.logs.push(message);
-    if (level === 'ERROR') this.world.logError(this.task, message);
+    if (level === 'ERROR') this.world.logError(this.taskRun, message);
+  }
+
+  caveat(text: string): void {
+    if (!this.report.caveats.includes(text)) this.report.caveats.push(text);
   }
 
   /** Makes outputs visible to later steps, and to this one's children. */
-  setOutputs(outputs: ValueMap): void {
-    this.world.outputs.set(this.task.id, outputs);
+  setOutputs(outputs: ValueMap | undefined): void {
+    this.taskRun.outputs = outputs;
+    this.world.setOutputs(this.task.id, this.taskRun.place.keys, outputs);
+  }
+
+  /** Runs a list of the task's children, then its `errors` and `finally`. With nothing to run, those do not either. */
+  async runChildren(tasks: readonly Task[] = this.children): Promise<EndState> {
+    if (tasks.every((task) => task.isOn('disabled'))) return 'SUCCESS';
+    return this.runHandlers(await this.scheduler.runInOrder(tasks, this.taskRun.inside));
+  }
+
+  runHandlers(state: EndState): Promise<EndState> {
+    return this.scheduler.runHandlers(this.task.branches, state, this.taskRun.inside);
   }
 
   /** Fails the step at one of its properties. */
   failAt(name: string, message: string, details: { cause?: string; summary?: string } = {}): never {
-    const { start, end } = this.task.property(name) ?? this.task.label;
-    const mark = { span: { start, end }, message: details.summary ?? message, isDeliberate: false };
-    throw new StepFailure(message, { ...details, mark });
+    throw StepFailure.at(this.task.property(name) ?? this.task.label, message, details);
+  }
+
+  /** A property that renders as nothing is not set. */
+  private async parsed<Result>(
+    node: YamlNode | undefined,
+    read: (text: string) => Result | undefined,
+    wanted: string,
+  ): Promise<Result | undefined> {
+    const text = node && (await this.properties.text(node)).trim();
+    if (!node || !text) return undefined;
+    const result = read(text);
+    if (result === undefined) throw StepFailure.at(node, `This must be ${wanted}, but is ${JSON.stringify(text)}.`);
+    return result;
   }
 }

@@ -1,138 +1,161 @@
 import { mapOf, type Value, type ValueMap } from '../../data/value';
-import type { Scenario } from '../../payloads/scenario';
 import { NotSimulated, OpenMap } from '../../pebble/errors';
 import type { Environment } from '../../pebble/library/builtin';
 import type { Flow } from '../flow';
-import type { Task } from '../task';
-import { child, itemsOf, valueOf, wordOf } from '../yaml';
-import type { RunHost } from './host';
-import { inputsMap, resolveInputs } from './inputs';
+import { child, valueOf } from '../yaml';
+import { inputsMap } from './inputs';
+import { holderAt, labelsVariable, writtenLabels, type Labels } from './labels';
 import { asText, Properties } from './properties';
-import { Storage } from './storage';
-import { triggerOf, triggerVariables } from './trigger';
+import type { Run } from './run';
+import type { TaskRun } from './taskRun';
 
-const EXECUTION_ID = 'local-execution';
 const MAX_ERROR_LOGS = 25;
 
-/** What templates can see during one run. */
+/** What templates can see during one execution. */
 export class World {
-  readonly trigger: Task | undefined;
-  readonly outputs: ValueMap;
+  readonly id: string;
+  /** Every variable but those that are about one task. */
+  readonly variables: ValueMap;
+  readonly execution: ValueMap;
   /** The tasks that did not run here but may have in Kestra. */
-  readonly unsimulated = new Set<string>();
-  private readonly taskStates: ValueMap = new Map();
-  private readonly execution: ValueMap;
-  private readonly variables: ValueMap;
-  private readonly errors: ValueMap[] = [];
-  readonly now = new Date();
-  readonly random = Math.random;
-  readonly storage: Storage;
+  readonly unsimulated: Set<string>;
+  /** How many subflows deep it is. */
+  readonly level: number;
+  labels: Labels;
+  private readonly outputs: OpenMap;
+  private readonly taskStates: ValueMap;
+  private readonly errors: ValueMap[];
+  private readonly startDate: string;
 
   constructor(
-    private readonly flow: Flow,
-    readonly scenario: Scenario,
-    readonly host: RunHost,
+    readonly flow: Flow,
+    readonly run: Run,
+    /** The execution that calls it as a subflow, or of which it is one iteration of a `Loop`. */
+    private readonly origin: { readonly caller?: World; readonly loopOf?: World } = {},
   ) {
-    this.storage = new Storage(host);
-    const placeholders = (kind: string): ValueMap =>
-      new OpenMap([], (key) => (key === undefined ? undefined : `<${kind}:${key}>`));
-    const variables = child(flow.node, 'variables');
-    this.trigger = triggerOf(flow, scenario);
-    this.outputs = new OpenMap([], (key) => this.outputsOfUnsimulated(key));
-    this.execution = mapOf({
-      id: EXECUTION_ID,
-      state: 'RUNNING',
-      startDate: this.now.toISOString(),
-      originalId: EXECUTION_ID,
-    });
-    this.variables = mapOf({
-      flow: mapOf({ id: flow.id, namespace: flow.namespace, revision: 1, tenantId: 'main' }),
-      execution: this.execution,
-      trigger: triggerVariables(this.trigger, scenario),
-      inputs: inputsMap(flow),
-      vars: variables && valueOf(variables),
-      labels: labelsOf(flow),
-      outputs: this.outputs,
-      tasks: this.taskStates,
-      envs: placeholders('env'),
-      globals: placeholders('global'),
-      kestra: mapOf({ environment: '<kestra:environment>', url: '<kestra:url>' }),
-    });
+    const { caller, loopOf } = origin;
+    this.id = loopOf?.id ?? run.newExecutionId();
+    this.level = loopOf?.level ?? (caller ? caller.level + 1 : 0);
+    this.startDate = loopOf?.startDate ?? run.now.toISOString().replace('.000Z', 'Z');
+    this.unsimulated = new Set(loopOf?.unsimulated);
+    this.outputs = new OpenMap(loopOf?.outputs ?? [], (key) => this.outputsOfUnsimulated(key));
+    this.taskStates = new Map(loopOf?.taskStates);
+    this.errors = loopOf?.errors ?? [];
+    this.execution =
+      loopOf?.execution ?? mapOf({ id: this.id, state: 'RUNNING', startDate: this.startDate, originalId: this.id });
+    this.variables = new Map(loopOf?.variables ?? this.firstVariables())
+      .set('outputs', this.outputs)
+      .set('tasks', this.taskStates);
+    this.labels = loopOf?.labels ?? new Map();
+    if (!loopOf) {
+      const correlationId = caller?.labels.get('system.correlationId') ?? this.id;
+      this.addLabels(new Map([...writtenLabels(child(flow.node, 'labels')), ['system.correlationId', correlationId]]));
+    }
   }
 
-  /** A trigger's `inputs` come first, then the scenario's, then the defaults. */
-  async resolveInputs(): Promise<void> {
-    const properties = new Properties(this.environment(undefined));
-    const mapping = this.scenario.trigger.size > 0 ? this.trigger?.property('inputs') : undefined;
-    const given = new Map([...(mapping ? await properties.map(mapping) : []), ...this.scenario.inputs]);
-    await resolveInputs(this.flow, given, this.variables.get('inputs') as ValueMap, properties);
+  /** For what belongs to the flow rather than to a task. */
+  get properties(): Properties {
+    return new Properties(this.environment());
   }
 
   /** `errorLogs()` exists only in what a worker renders. */
-  environment(task: Task | undefined, { isInWorker = false } = {}): Environment {
-    const variables = new Map(this.variables);
-    if (task) {
-      const parentId = task.parent && taskRunId(task.parent);
-      variables.set('task', mapOf({ id: task.id, type: task.type }));
-      variables.set(
-        'taskrun',
-        mapOf({ id: taskRunId(task), startDate: this.now.toISOString(), attemptsCount: 0, parentId }),
-      );
-      const parents = task.lineage
-        .slice(0, -1)
-        .reverse()
-        .flatMap(({ id }) => (this.outputs.has(id) ? [mapOf({ outputs: this.outputs.get(id) })] : []));
-      variables.set('parents', parents);
-      if (parents[0]) variables.set('parent', parents[0]);
-    }
-    const { secrets, kv } = this.scenario;
+  environment(taskRun?: TaskRun, isInWorker = false): Environment {
+    const { run, flow } = this;
     return {
-      version: this.flow.version,
-      variables,
-      now: this.now,
-      random: this.random,
-      files: this.storage,
-      secret: (key) => asText(secrets.get(key) ?? `<secret:${key}>`),
-      kv: (key) => kv.get(key),
-      errorLogs: isInWorker ? () => this.errors.slice(0, MAX_ERROR_LOGS) : undefined,
+      version: flow.version,
+      variables: taskRun ? this.variablesOf(taskRun) : this.variables,
+      now: run.now,
+      random: run.random,
+      files: run.storage,
+      secret: (key) => asText(run.scenario.secrets.get(key) ?? `<secret:${key}>`),
+      kv: (key, namespace?: string) =>
+        namespace === undefined ? run.kv.inherited(flow.namespace, key) : run.kv.get(namespace, key),
+      errorLogs: isInWorker ? () => [...this.errors] : undefined,
     };
   }
 
-  logError(task: Task, message: string): void {
-    const { id: flowId, namespace } = this.flow;
-    const timestamp = this.now.toISOString();
+  addLabels(labels: Labels): void {
+    this.labels = new Map([...this.labels, ...labels]);
+    this.variables.set('labels', labelsVariable(this.labels));
+  }
+
+  setOutputs(id: string, keys: readonly string[], outputs: ValueMap | undefined): void {
+    const [last = id, ...above] = [id, ...keys].reverse();
+    if (outputs) holderAt(this.outputs, above.reverse()).set(last, outputs);
+    else if (keys.length === 0 || this.outputs.has(id)) holderAt(this.outputs, above.reverse()).delete(last);
+  }
+
+  setTaskState({ task, place }: TaskRun, state: string): void {
+    const holder = place.value === undefined ? this.taskStates : holderAt(this.taskStates, [task.id]);
+    holder.set(place.value ?? task.id, new Map([['state', state]]));
+  }
+
+  logError(taskRun: TaskRun, message: string): void {
+    // An iteration of a Loop logs under an id of its own, which `errorLogs()` never asks for.
+    if (this.errors.length >= MAX_ERROR_LOGS || this.origin.loopOf) return;
     this.errors.push(
       mapOf({
-        namespace,
-        flowId,
-        taskId: task.id,
-        executionId: EXECUTION_ID,
-        taskRunId: taskRunId(task),
-        attemptNumber: 0,
-        timestamp,
+        namespace: this.flow.namespace,
+        flowId: this.flow.id,
+        taskId: taskRun.task.id,
+        executionId: this.id,
+        taskRunId: taskRun.id,
+        attemptNumber: taskRun.attempt,
+        timestamp: this.startDate,
         level: 'ERROR',
         message,
       }),
     );
   }
 
-  setTaskState({ id }: Task, state: string): void {
-    this.taskStates.set(id, mapOf({ state }));
+  /** Outputs of which some are not known. To read one of those ends the run, and asks for a mock. */
+  unknownOutputs(id: string, known: ValueMap, isUnknown: (output?: string) => boolean, reason: string): OpenMap {
+    return unknownOutputs(this.run.mocks.idOf(this.flow, id), known, isUnknown, reason);
   }
 
-  setExecutionState(state: string): void {
-    this.execution.set('state', state);
+  private firstVariables(): ValueMap {
+    const { flow, run } = this;
+    const placeholders = (kind: string): ValueMap =>
+      new OpenMap([], (key) => (key === undefined ? undefined : `<${kind}:${key}>`));
+    const variables = child(flow.node, 'variables');
+    return mapOf({
+      flow: mapOf({ id: flow.id, namespace: flow.namespace, revision: 1, tenantId: 'main' }),
+      execution: this.execution,
+      inputs: inputsMap(flow),
+      vars: variables && valueOf(variables),
+      files: run.files.size > 0 ? run.files : undefined,
+      envs: placeholders('env'),
+      globals: placeholders('global'),
+      kestra: mapOf({ environment: '<kestra:environment>', url: '<kestra:url>' }),
+    });
+  }
+
+  private variablesOf(taskRun: TaskRun): ValueMap {
+    const { id, task, place, attempt, parents } = taskRun;
+    const { parent, value, iteration, peers } = place;
+    const variables = new Map(this.variables)
+      .set('task', mapOf({ id: task.id, type: task.type }))
+      .set(
+        'taskrun',
+        mapOf({ id, startDate: this.startDate, attemptsCount: attempt, parentId: parent?.id, value, iteration }),
+      )
+      .set('parents', parents);
+    if (parents[0]) variables.set('parent', parents[0]);
+    if (!peers) return variables;
+    const visible = [...this.outputs].filter(([other]) => !peers.has(other));
+    const lookUp = (key?: string): Value | undefined => (key && peers.has(key) ? undefined : this.outputs.lookUp(key));
+    return variables.set('outputs', new OpenMap(visible, lookUp));
   }
 
   private outputsOfUnsimulated(key: string | undefined): Value | undefined {
     const id = key ?? [...this.unsimulated][0];
     if (id === undefined || !this.unsimulated.has(id)) return undefined;
-    const unknown = unknownOutputs(id, new Map(), () => true, 'is not simulated');
+    const unknown = this.unknownOutputs(id, new Map(), () => true, 'is not simulated');
     return key === undefined ? unknown.lookUp() : unknown;
   }
 }
 
-/** Outputs of which some are not known. To read one of those ends the run, and asks for a mock. */
+/** As the method, for the id that a mock would have. */
 export function unknownOutputs(
   id: string,
   known: ValueMap,
@@ -144,17 +167,4 @@ export function unknownOutputs(
     const what = output === undefined ? 'the outputs' : `\`${output}\``;
     throw new NotSimulated(`It needs ${what} of \`${id}\`, which ${reason}.`, { kind: 'task', id, output });
   });
-}
-
-function taskRunId({ id }: Task): string {
-  return `local-${id}`;
-}
-
-function labelsOf(flow: Flow): ValueMap {
-  const labels = child(flow.node, 'labels');
-  const pairs =
-    labels?.kind === 'map'
-      ? labels.entries.map(({ key, value }) => [key, value] as const)
-      : itemsOf(labels).map((item) => [wordOf(child(item, 'key')) ?? '', child(item, 'value')] as const);
-  return new Map(pairs.map(([key, value]) => [key, wordOf(value) ?? '']));
 }

@@ -1,6 +1,6 @@
 import { isTruthyText } from '../../pebble/operators';
 import { count } from '../../text/words';
-import { StepFailure } from '../run/failure';
+import { attempted, StepFailure } from '../run/failure';
 import { CORE } from '../typeNames';
 import { noOutputs } from '../types/typedStep';
 import { itemsOf, wordOf } from '../yaml';
@@ -20,11 +20,10 @@ export const assert: TaskType = {
   async run(step) {
     const conditions = itemsOf(step.required('conditions'));
     for (const condition of conditions) {
-      const text = await step.properties.text(condition).catch((error: unknown) => {
-        if (error instanceof StepFailure) return 'false';
-        throw error;
-      });
-      if (!isTruthyText(text)) step.log(`Assertion \`${wordOf(condition)}\` failed!`, 'ERROR');
+      const text = await attempted(step.properties.text(condition));
+      const subject = `Assertion \`${wordOf(condition)}\` failed`;
+      if (text instanceof StepFailure) step.log(`${subject}, failed to render \`${text.message}\``, 'ERROR');
+      else if (!isTruthyText(text)) step.log(`${subject}!`, 'ERROR');
     }
     const failed = step.report.logs.length;
     step.report.summary = `${count(conditions.length, 'assertion')} passed`;

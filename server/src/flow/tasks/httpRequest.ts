@@ -6,7 +6,6 @@ import { printed } from '../../pebble/render';
 import { StepFailure } from '../run/failure';
 import type { HttpRequest } from '../run/report';
 import type { Step } from '../run/step';
-import { unknownOutputs } from '../run/world';
 import { CORE } from '../typeNames';
 import { child } from '../yaml';
 import { responseOf, type Response } from './response';
@@ -33,7 +32,12 @@ export const httpRequest: TaskType = {
     const isUnknown = (output?: string): boolean =>
       output === 'body' || output === 'headers' || (output === undefined && body === undefined);
     step.setOutputs(
-      unknownOutputs(step.task.id, mapOf({ uri: request.uri, code, headers, body }), isUnknown, 'no mock gives'),
+      step.world.unknownOutputs(
+        step.task.id,
+        mapOf({ uri: request.uri, code, headers, body }),
+        isUnknown,
+        'no mock gives',
+      ),
     );
     step.report.summary = summary;
     return step.mock?.state;

@@ -1,6 +1,6 @@
 import { booleanIn, objectIn } from '../../shape/make';
 import { mapOf } from '../../data/value';
-import { StepFailure } from '../run/failure';
+import { resolvingState } from '../run/failure';
 import { CORE } from '../typeNames';
 import type { TaskType } from './taskType';
 
@@ -13,14 +13,9 @@ export const ifTask: TaskType = {
     return step.join([step.walk('then', yes), step.walk('else', no)]);
   },
   async run(step) {
-    const { holds, summary } = await step.condition('condition').catch((error: unknown) => {
-      if (!(error instanceof StepFailure)) throw error;
-      throw new StepFailure(`Unable to resolve state from the Flowable task: ${error.message}`, error.details);
-    });
+    const { holds, summary } = await resolvingState(step.condition('condition'));
     step.report.summary = summary;
     step.setOutputs(mapOf({ evaluationResult: holds }));
-    const tasks = step.task.branches.get(holds ? 'then' : 'else') ?? [];
-    // With nothing to run, the task ends before its `finally`.
-    return tasks.every((task) => task.isOn('disabled')) ? 'SUCCESS' : step.runChildren(tasks);
+    return step.runChildren(step.task.branches.get(holds ? 'then' : 'else') ?? []);
   },
 };

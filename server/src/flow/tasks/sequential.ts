@@ -7,8 +7,7 @@ export const sequential: TaskType = {
   required: [],
   paths: (step) => step.walk('tasks', step.state),
   run(step) {
-    const tasks = step.task.branches.get('tasks') ?? [];
-    step.report.summary = `${count(tasks.length, 'task')} in order`;
-    return step.runChildren(tasks);
+    step.report.summary = `${count(step.children.length, 'task')} in order`;
+    return step.runChildren();
   },
 };

@@ -1,5 +1,6 @@
 import { mapOf } from '../../data/value';
 import { booleanIn, objectIn, stringIn } from '../../shape/make';
+import { resolvingState } from '../run/failure';
 import { CORE } from '../typeNames';
 import { ended } from '../types/flowState';
 import type { TaskType } from './taskType';
@@ -23,7 +24,7 @@ export const switchTask: TaskType = {
     return step.join([...taken, step.task.branches.has('defaults') ? step.walk('defaults', rest) : ended(rest)]);
   },
   async run(step) {
-    const value = await step.properties.text(step.required('value'));
+    const value = await resolvingState(step.properties.text(step.required('value')));
     const cases = step.task.property('cases');
     const isMatched = cases?.kind === 'map' && cases.entries.some(({ key }) => key === value);
     const tasks = step.task.branches.get(isMatched ? `cases.${value}` : 'defaults');

@@ -41,6 +41,14 @@ export function withOutputs(state: FlowState, tasks: readonly Ran[]): FlowState 
   return { ...state, ...withVariable(state, 'outputs', outputs), ran };
 }
 
+/** The same state, with some members of a variable such as `vars` replaced. */
+export function withMembers(state: FlowState, name: string, members: Readonly<Record<string, Shape>>): FlowState {
+  const holder = state.variables.object?.field(name);
+  if (!holder?.object) return state;
+  const object = withFields(holder.object, new Map(Object.entries(members)));
+  return { ...state, ...withVariable(state, name, changed(holder, { object })) };
+}
+
 /** The state after paths that set out from `before` have met again. */
 export function joined(before: FlowState, paths: readonly FlowState[]): FlowState {
   const open = paths.filter(({ live }) => live);
@@ -66,5 +74,10 @@ export function joined(before: FlowState, paths: readonly FlowState[]): FlowStat
     ),
     provisos: open.find((path) => path.ran.has(id))?.ran.get(id) ?? [],
   }));
-  return withOutputs({ ...before, live }, ran);
+  const varsIn = ({ variables }: Scope): Shape => variables.object?.field('vars') ?? NEVER;
+  // Where a path has set variables, any of them may be there.
+  const isChanged = open.some((path) => varsIn(path) !== varsIn(before));
+  const vars = isChanged ? union(...open.map((path) => within(varsIn(path), path.live))) : varsIn(before);
+  const after = { ...before, live };
+  return withOutputs(isChanged ? { ...after, ...withVariable(after, 'vars', vars) } : after, ran);
 }

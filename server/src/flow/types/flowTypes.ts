@@ -2,15 +2,15 @@ import { inferTypes, type Typing } from '../../jsonata/types/infer';
 import type { Samples } from '../../payloads/samples';
 import { inferTemplate, type TemplateTyping } from '../../pebble/types/infer';
 import { union, within } from '../../shape/combine';
-import { absentIn, unknownIn } from '../../shape/make';
+import { absentIn, objectIn, unknownIn } from '../../shape/make';
 import type { Shape } from '../../shape/shape';
 import { NOWHERE, UNSEEN, type Worlds } from '../../shape/worlds';
 import type { Flow, TemplateSite, Transform } from '../flow';
-import { tasksIn, type Branches, type Task } from '../task';
+import { HANDLERS, tasksIn, type Branches, type Task } from '../task';
 import { taskTypeOf } from '../tasks';
-import { isCoreFlow, shortTypeName } from '../typeNames';
+import { isCoreFlow } from '../typeNames';
 import { child, itemsOf, wordOf } from '../yaml';
-import { ended, joined, outputsIn, UNLESS_FAILED, withOutputs, type FlowState } from './flowState';
+import { ended, joined, outputsIn, UNLESS_FAILED, withMembers, withOutputs, type FlowState } from './flowState';
 import { TypedStep } from './typedStep';
 import { variablesOf } from './variables';
 
@@ -19,7 +19,7 @@ export interface TypedSite extends TemplateTyping {
   readonly state: FlowState;
 }
 
-const HANDLERS = ['errors', 'finally', 'afterExecution'];
+const KEYED_LOOPS = ['ForEach', 'EachSequential', 'EachParallel'];
 const remembered = new WeakMap<Flow, FlowTypes>();
 
 /** The types in a flow: the shapes of its fixtures, pushed through each task in turn. */
@@ -54,7 +54,12 @@ export class FlowTypes {
     const start = this.afterTriggers(initial);
     const end = this.walk(flow.branches.get('tasks') ?? [], start);
     this.rejected = (this.mayBeRejected & ~end.live & ~UNSEEN) | samples.meantToFail;
-    this.walkHandlers(flow.branches, start, end);
+    const [first] = flow.tasks;
+    const declared = child(flow.node, 'outputs');
+    const outputs =
+      first && declared && end.live ? new TypedStep(first, end, this).declaredOutputs(declared, end) : undefined;
+    const afterwards = outputs && { outputs: union(outputs, unknownIn(start.live & ~outputs.worlds)) };
+    this.walkHandlers(flow.branches, afterwards ? withMembers(start, 'execution', afterwards) : start, end);
     for (const site of this.sitesByOwner.get(undefined) ?? []) {
       // Variables and defaults are rendered at places that cannot be told, so tasks' outputs are not known there.
       this.typeTemplate(site, site.property === 'outputs' && end.live ? end : initial);
@@ -91,18 +96,17 @@ export class FlowTypes {
     const [runs, skips] = guard ? step.split(guard) : [before, ended(before)];
     const start = runs.live ? runs : { ...runs, live: UNSEEN };
     step.state = start;
-    const isRepeated = task.lineage
-      .slice(0, -1)
-      .some((parent) => isCoreFlow(parent.type, 'ForEach', 'EachSequential', 'EachParallel'));
-    const outputs = type?.outputs?.(step);
     // In the loops of 1.3, outputs are kept by item.
-    step.state = withOutputs(start, [
-      { id: task.id, outputs: (!isRepeated && outputs) || unknownIn(start.live), provisos: start.guards },
-    ]);
-    const end = type?.paths ? type.paths(step) : this.walkUnknown(task, step.state);
+    const outputs = task.lineage
+      .filter(({ parent, branch }) => branch === 'tasks' && parent && isCoreFlow(parent.type, ...KEYED_LOOPS))
+      .reduce((inner) => objectIn(start.live, {}, inner), type?.outputs?.(step) ?? unknownIn(start.live));
+    step.state = withOutputs(start, [{ id: task.id, outputs, provisos: start.guards }]);
+    const children = [...task.branches].flatMap(([key, tasks]) => (HANDLERS.includes(key) ? [] : tasks));
+    const end = type?.paths ? type.paths(step) : this.walkApart(children, step.state);
     for (const site of this.sitesByOwner.get(task) ?? [])
       this.typeTemplate(site, task.branches.size > 0 && !type && end.live ? end : start);
-    this.walkHandlers(task.branches, step.state, end);
+    // Those of a Loop run in each iteration.
+    if (!isCoreFlow(task.type, 'Loop')) this.walkHandlers(task.branches, step.state, end);
     // Some plugins, such as those for scripts, keep their outputs when they fail.
     const finished =
       task.isOn('allowFailure') && (type || task.branches.size > 0)
@@ -111,18 +115,15 @@ export class FlowTypes {
     return guard ? joined(before, [runs.live ? finished : ended(finished), skips]) : finished;
   }
 
-  /** The children of a task whose order is not modelled. Each sees those before it, and none narrows anything. */
-  private walkUnknown(task: Task, state: FlowState): FlowState {
-    const children = [...task.branches].flatMap(([key, tasks]) => (HANDLERS.includes(key) ? [] : tasks));
-    const isGuarded = shortTypeName(task.type) === 'AllowFailure';
-    const end = children.reduce((before, one) => {
+  /** Children that may run in any order, or not at all. Each sees those before it, and none narrows anything. */
+  walkApart(children: readonly Task[], state: FlowState): FlowState {
+    return children.reduce((before, one) => {
       const after = this.walk([one], before);
       return { ...(after.live ? after : before), live: state.live };
     }, state);
-    return isGuarded ? this.mayHaveFailed(state, end, children) : end;
   }
 
-  private mayHaveFailed(start: FlowState, end: FlowState, tasks: readonly Task[]): FlowState {
+  mayHaveFailed(start: FlowState, end: FlowState, tasks: readonly Task[]): FlowState {
     const ran = tasks.map(({ id }) => {
       const known = end.ran.has(id) ? outputsIn(end, id) : unknownIn(start.live);
       const outputs = union(
@@ -136,7 +137,7 @@ export class FlowTypes {
   }
 
   /** A handler can start after any of the tasks has failed. */
-  private walkHandlers(branches: Branches, start: FlowState, end: FlowState): void {
+  walkHandlers(branches: Branches, start: FlowState, end: FlowState): void {
     const handlers = HANDLERS.flatMap((key) => branches.get(key) ?? []);
     if (handlers.length === 0) return;
     const tasks = tasksIn(new Map([...branches].filter(([key]) => !HANDLERS.includes(key))));

@@ -2,18 +2,19 @@ import { printJson } from '../../data/print';
 import { tryReadJson } from '../../data/readJson';
 import { soleExpression, pathOf, type Template } from '../../pebble/ast';
 import { isTruthyText } from '../../pebble/operators';
-import { branch } from '../../pebble/types/infer';
+import { branch, withVariable } from '../../pebble/types/infer';
 import { truthOfPrinted } from '../../pebble/types/truth';
-import { changed, decoded, union, within, without, withoutNullMembers } from '../../shape/combine';
+import { changed, decoded, itemOf, union, within, without, withoutNullMembers } from '../../shape/combine';
 import { differentFrom, equality, equalTo, refined } from '../../shape/compare';
 import { listIn, literalIn, objectIn, shapeOfValue, stringIn, unknownIn } from '../../shape/make';
 import { NEVER, type Shape } from '../../shape/shape';
 import { UNSEEN, type Worlds } from '../../shape/worlds';
 import { textMemo } from '../../text/memo';
 import { textOf } from '../../text/span';
-import type { Task } from '../task';
+import { tasksIn, type Task } from '../task';
 import { valueOf, wordOf, type YamlNode } from '../yaml';
-import { ended, joined, type FlowState } from './flowState';
+import { declaredOutputs } from './declaredOutputs';
+import { ended, joined, withMembers, withOutputs, type FlowState } from './flowState';
 import type { FlowTypes } from './flowTypes';
 import { givenAt } from './variables';
 
@@ -132,6 +133,59 @@ export class TypedStep {
     return this.types.walk(this.task.branches.get(key) ?? [], state);
   }
 
+  /** Types children that run side by side. Each sees those before it, and none narrows anything. */
+  walkApart(children: readonly Task[]): FlowState {
+    return this.types.walkApart(children, this.state);
+  }
+
+  /** The state after children that ended in `end`, or failed before. */
+  allowingFailure(end: FlowState): FlowState {
+    const children = tasksIn(new Map([['tasks', this.task.branches.get('tasks') ?? []]]));
+    return this.types.mayHaveFailed(this.state, end, children);
+  }
+
+  /** Types the children of a loop of 1.3, whose outputs stay. */
+  walkForEach(valuesKey: string): FlowState {
+    const { state } = this;
+    const inside = withMembers(state, 'taskrun', { value: this.itemOf(valuesKey) });
+    const end = this.types.walkApart(this.task.branches.get('tasks') ?? [], inside);
+    const taskrun = state.variables.object?.field('taskrun') ?? unknownIn(state.live);
+    return { ...end, ...withVariable(end, 'taskrun', taskrun) };
+  }
+
+  /** Types the children of a Loop, and gives what one iteration hands back. */
+  walkLoop(): Shape {
+    const start = withMembers(this.state, 'item', { value: this.itemOf('values') });
+    const end = this.walk('tasks', start);
+    this.types.walkHandlers(this.task.branches, start, end);
+    const declared = this.declaredOutputs(this.task.property('outputs'), end.live ? end : start);
+    // Outputs may be stored instead, which leaves only a `uri`.
+    const mayBeStored = this.task.property('fetchType') ?? !this.jsonOf('values').array;
+    return mayBeStored ? unknownIn(this.live) : union(declared, unknownIn(this.live & ~declared.worlds));
+  }
+
+  /** The `outputs` of a flow or a Loop, which are rendered in `state`. */
+  declaredOutputs(list: YamlNode | undefined, state: FlowState): Shape {
+    const there = new TypedStep(this.task, state, this.types);
+    return declaredOutputs(list, state.live, (node) => there.jsonIn(node));
+  }
+
+  withOwnOutputs(outputs: Shape): FlowState {
+    return withOutputs(this.state, [{ id: this.task.id, outputs, provisos: this.state.guards }]);
+  }
+
+  /** The state once some variables are set. */
+  withVars(node: YamlNode | undefined): FlowState {
+    const { state, live } = this;
+    if (node?.kind !== 'map' || node.entries.some(({ key }) => key.includes('{')))
+      return { ...state, ...withVariable(state, 'vars', unknownIn(live)) };
+    // A map merges with the one that is there.
+    const set = node.entries.map(
+      ({ key, value }) => [key, value.kind === 'map' ? unknownIn(live) : this.leavesOf(value)] as const,
+    );
+    return withMembers(state, 'vars', Object.fromEntries(set));
+  }
+
   join(paths: readonly FlowState[]): FlowState {
     return joined(this.state, paths);
   }
@@ -139,6 +193,15 @@ export class TypedStep {
   /** Notes that the flow fails on purpose in a state. */
   reject({ live }: FlowState): void {
     this.types.mayBeRejected |= live;
+  }
+
+  /** The text that a loop hands on for each of its values. */
+  private itemOf(valuesKey: string): Shape {
+    const { live } = this;
+    const values = this.jsonOf(valuesKey);
+    const items = values.array && !values.object ? itemOf(values.array) : NEVER;
+    const data = changed(NEVER, { object: items.object, array: items.array });
+    return stringIn(live, { encodes: union(data, unknownIn(live & ~data.worlds)) });
   }
 
   private jsonIn(node: YamlNode | undefined): Shape {
