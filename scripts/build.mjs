@@ -20,6 +20,8 @@ const shared = {
 rmSync('dist', { recursive: true, force: true });
 await Promise.all([
   build({ ...shared, entryPoints: ['client/src/extension.ts'], format: 'cjs', external: ['vscode'] }),
+  // It is loaded on first use by code that cannot wait for an `import()`.
+  build({ ...shared, entryPoints: { ion: 'ion-js' }, format: 'cjs', outExtension: { '.js': '.cjs' } }),
   // Split, so that the three share their code and heavy libraries load on first use.
   build({
     ...shared,
@@ -30,6 +32,8 @@ await Promise.all([
     },
     format: 'esm',
     splitting: true,
+    alias: { ...shared.alias, 'ion-js': './ion.cjs' },
+    external: ['./ion.cjs'],
     outExtension: { '.js': '.mjs' },
     banner: {
       js: `import { createRequire as requireFrom } from 'node:module';

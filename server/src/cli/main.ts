@@ -41,8 +41,13 @@ withSharedOptions(program.command('run'))
   .argument('<flow>', 'the YAML file')
   .argument('[fixture]', "a file, a name in the flow's .fixtures folder, or file.jsonl:3 (default: the first by name)")
   .option('--task <id>', 'run only this task, with the fixture as its `from`')
+  .option('-o, --output <file>', 'write the records of the last TransformItems, or of --task, to a .jsonl or .ion file')
   .option('--flow <id>', 'which flow, if the file has several')
-  .option('--time-limit <seconds>', `stop a run after this long (default: ${DEFAULT_SETTINGS.timeLimit})`, toSeconds)
+  .option(
+    '--time-limit <seconds>',
+    `stop a run, or one record of a batch, after this long (default: ${DEFAULT_SETTINGS.timeLimit})`,
+    toSeconds,
+  )
   .action(async (flow: string, fixture: string | undefined, options: RunOptions & SharedOptions) => {
     process.exitCode = await run(flow, fixture, options, settingsOf(options));
   });

@@ -2,15 +2,15 @@ import { diagnose } from '../features/diagnostics';
 import { NO_SAMPLES } from '../payloads/samples';
 import { existsSync } from 'node:fs';
 import { basename, resolve } from 'node:path';
-import { printJson } from '../data/print';
-import { reportValue } from '../features/reportValue';
 import type { Flow } from '../flow/flow';
-import { payloadRouteOf } from '../flow/payloadRoute';
+import { payloadRouteOf, takesWholeFiles } from '../flow/payloadRoute';
+import { TRANSFORM_ITEMS } from '../flow/typeNames';
 import { holdsRecords } from '../payloads/fixture';
 import { nearest } from '../text/words';
 import type { FixtureRef, FixtureSet } from '../workspace/fixtures';
 import type { Settings } from '../workspace/workspace';
 import { describe } from './check';
+import { RecordsOutput } from './records';
 import { describeRun } from './runText';
 import { readSource, workspaceFor, type FileSource } from './sources';
 import { inert, shownPath, UsageError } from './terminal';
@@ -19,6 +19,7 @@ export interface RunOptions {
   readonly format: 'text' | 'json';
   readonly task?: string;
   readonly flow?: string;
+  readonly output?: string;
 }
 
 /** Gives the exit status. */
@@ -41,14 +42,18 @@ export async function run(
     );
   }
   const set = workspace.fixtures.of(source.path, flow);
-  const fixture = chooseFixture(fixtureName, set);
+  const alone = options.task === undefined ? undefined : flow.task(options.task);
+  const fixture = chooseFixture(fixtureName, set, alone ? alone.type === TRANSFORM_ITEMS : takesWholeFiles(flow));
+  const records = new RecordsOutput(flow, fixture, options);
   const only = options.task === undefined ? undefined : { task: options.task, payloadIsInput: true };
   const result = await workspace.run(source, {
     flow,
     fixture,
     diagnostics: diagnose(source.file, { samplesOf: () => NO_SAMPLES }),
     only,
+    ...records.job,
   });
+  records.endProgress();
 
   if (result.kind === 'refused')
     throw new UsageError('Kestra would refuse to load this flow.', { cause: describe(source, result.diagnostic) });
@@ -57,15 +62,16 @@ export async function run(
     throw new UsageError(`${shownPath(path)}:${line + 1}:${column + 1}: ${cause}.`);
   }
   const { report } = result;
-  process.stdout.write(
-    `${options.format === 'json' ? printJson(reportValue(report), { pretty: true }) : describeRun(source, flow, fixture?.name, report, only !== undefined)}\n`,
-  );
+  const isSaved = records.save(report);
+  if (options.format === 'json') await records.printJson(report);
+  else if (!(await records.printAlone(report)))
+    process.stdout.write(`${describeRun(source, flow, fixture?.name, report, only !== undefined)}\n`);
   if (report.state === 'INCOMPLETE' && !fixture && payloadRouteOf(flow)) {
     process.stderr.write(
       inert(`The flow has no fixture. Name a payload after it, or save one in ${shownPath(set.folder)}/.\n`),
     );
   }
-  return Number(report.state === 'FAILED' || report.state === 'INCOMPLETE');
+  return Number(!isSaved || report.state === 'FAILED' || report.state === 'INCOMPLETE');
 }
 
 function chooseFlow({ path, file: { flows } }: FileSource, { flow: id, task }: RunOptions): Flow {
@@ -87,14 +93,18 @@ function chooseFlow({ path, file: { flows } }: FileSource, { flow: id, task }: R
 }
 
 /** A path, or a name in the flow's folder of fixtures with or without its ending. `:3` picks a record. */
-function chooseFixture(name: string | undefined, { fixtures, problem }: FixtureSet): FixtureRef | undefined {
+function chooseFixture(
+  name: string | undefined,
+  { fixtures, problem }: FixtureSet,
+  isStreamed: boolean,
+): FixtureRef | undefined {
   if (name === undefined) {
     if (problem) throw new UsageError(`${problem}.`);
-    return fixtures[0];
+    const [first] = fixtures;
+    return first && holdsRecords(first.path) ? inRecords(first.path, nameOf(first), undefined, isStreamed) : first;
   }
   const [, file = name, digits] = /^(.*):(\d+)$/.exec(name) ?? [];
   const record = digits === undefined ? undefined : Number(digits);
-  const nameOf = (fixture: FixtureRef): string => fixture.name.replace(/:\d+$/, '');
   const path = existsSync(file)
     ? resolve(file)
     : fixtures.find((fixture) => [nameOf(fixture), nameOf(fixture).replace(/(?:\.case)?\.\w+$/, '')].includes(file))
@@ -104,10 +114,20 @@ function chooseFixture(name: string | undefined, { fixtures, problem }: FixtureS
   const listed = fixtures.find((fixture) => fixture.path === path);
   const shown = listed ? nameOf(listed) : basename(path);
   if (!holdsRecords(path)) {
-    if (record !== undefined) throw new UsageError(`${file} is one payload. Only a .jsonl file has numbered records.`);
+    if (record !== undefined)
+      throw new UsageError(`${file} is one payload. Only a .jsonl or .ion file has numbered records.`);
     return { path, name: shown };
   }
-  return { path, record, name: `${shown}:${record ?? 1}` };
+  return inRecords(path, shown, record, isStreamed);
+}
+
+/** Without a number, a file of records is given whole to a task that takes one, and else its first record is. */
+function inRecords(path: string, name: string, record: number | undefined, isStreamed: boolean): FixtureRef {
+  return { path, record, isStreamed, name: isStreamed && record === undefined ? name : `${name}:${record ?? 1}` };
+}
+
+function nameOf(fixture: FixtureRef): string {
+  return fixture.name.replace(/:\d+$/, '');
 }
 
 function suggestion(name: string, candidates: readonly string[]): string {

@@ -1,10 +1,13 @@
 import type { FlowFile } from '../flow/flow';
+import type { RecordsReport } from '../flow/run/records';
 import type { Observation, StepReport } from '../flow/run/report';
 import { holds, span, textOf, type Span } from '../text/span';
-import { abbreviate, count } from '../text/words';
+import { abbreviate, count, number } from '../text/words';
 import { reportOf, stepOf, type FlowRun } from './flowRun';
 import { codeBlock, excerpt, plain } from './markdown';
 import { indented, stepPart, type StepPart } from './stepParts';
+
+const [MAX_RECORDS, MAX_RECORD_TEXT] = [20, 600];
 
 export interface Hover {
   readonly span: Span;
@@ -21,7 +24,13 @@ export function runHover(file: FlowFile, run: FlowRun, offset: number, linkTo: P
     .flatMap((step) => step.observations)
     .filter((seen) => holds(seen.span, offset));
   const [smallest] = observations.sort((a, b) => a.span.end - a.span.start - (b.span.end - b.span.start));
-  if (smallest) return { span: smallest.span, markdown: describeValue(file, smallest, run.fixture) };
+  if (smallest) {
+    const owner = reportOf(run)?.steps.find((step) => !smallest.isPrinted && step.observations.includes(smallest));
+    const record = owner?.records?.shown;
+    const source =
+      record === undefined ? run.fixture : `record ${number(record)}${run.fixture ? `, on ${run.fixture}` : ''}`;
+    return { span: smallest.span, markdown: describeValue(file, smallest, source) };
+  }
   const task = run.flow.tasks.find(({ label }) => holds(line, label.start));
   const step = task && stepOf(run, task.id);
   return (
@@ -58,7 +67,16 @@ function describeStep(step: StepReport, fixture: string | undefined, linkTo: Par
     const text = stepPart(step, part);
     return text ? section(part, title, [codeBlock(excerpt(text, 200), 'json')]) : [];
   };
-  const { request } = step;
+  const recordsSection = ({ first, count: total }: RecordsReport): string[] => {
+    const lines = first
+      .slice(0, MAX_RECORDS)
+      .map((record) =>
+        record.length > MAX_RECORD_TEXT ? `${record.slice(0, MAX_RECORD_TEXT).toWellFormed()}…` : record,
+      );
+    if (total > lines.length) lines.push(`/* …${number(total - lines.length)} more */`);
+    return total === 0 ? [] : section('output', 'Records', [codeBlock(lines.join('\n'), 'jsonc')]);
+  };
+  const { request, records } = step;
   const head = request && [
     `${request.method} ${request.uri}`,
     ...Object.entries(request.headers).map(([name, value]) => `${name}: ${value}`),
@@ -75,7 +93,7 @@ function describeStep(step: StepReport, fixture: string | undefined, linkTo: Par
           ...(request.body ? [codeBlock(excerpt(indented(request.body), 200), 'json')] : []),
         ])
       : []),
-    ...json('output', 'Output'),
-    ...json('input', 'Input'),
+    ...(records ? recordsSection(records) : json('output', 'Output')),
+    ...json('input', records?.shown === undefined ? 'Input' : `Input, record ${number(records.shown)}`),
   ].join('\n\n');
 }

@@ -1,5 +1,5 @@
 import { printJson } from '../data/print';
-import { tryReadJson } from '../data/readJson';
+import { readJson, tryReadJson } from '../data/readJson';
 import { mapOf, valueAt, type Value } from '../data/value';
 import type { HttpRequest, StepReport } from '../flow/run/report';
 
@@ -8,6 +8,8 @@ export type StepPart = 'input' | 'output' | 'request';
 /** A part of a step as indented JSON, or as it is if it is not JSON. */
 export function stepPart(step: StepReport, part: StepPart): string | undefined {
   if (part === 'input') return step.input && indented(step.input);
+  if (part === 'output' && step.records && step.state !== 'FAILED')
+    return printJson(recordsValue(step) ?? [], { pretty: true });
   if (part === 'output') {
     const outputs = step.outputs === undefined ? undefined : tryReadJson(step.outputs);
     const result = valueAt(outputs, step.resultKey === undefined ? [] : [step.resultKey]);
@@ -25,9 +27,11 @@ export function indented(text: string): string {
   return value === undefined ? text : printJson(value, { pretty: true });
 }
 
-/** The records that a step wrote, for the public JSON form. */
-export function recordsValue({ records }: StepReport): Value | undefined {
-  return records && [];
+/** The first records that a step wrote. A step that failed has none. */
+export function recordsValue({ records, error }: StepReport): Value | undefined {
+  return records && (error === undefined || records.first.length > 0)
+    ? records.first.map((record) => readJson(record))
+    : undefined;
 }
 
 export function requestValue({ method, uri, headers }: HttpRequest, body: Value | undefined): Value {

@@ -7,11 +7,13 @@ import {
   type Connection,
   type InlayHint,
 } from 'vscode-languageserver/node';
+import type { FlowRun } from '../features/flowRun';
 import { lensesOf } from '../features/lenses';
-import { runDiagnostics, runThroughOf, statusOf } from '../features/runThrough';
+import { runDiagnostics, runThroughOf, statusOf, type RunThrough } from '../features/runThrough';
 import { payloadRouteOf } from '../flow/payloadRoute';
 import type { FixtureProblem } from '../payloads/fixture';
-import type { Snapshot } from '../workspace/openFlow';
+import type { Batch, Snapshot } from '../workspace/openFlow';
+import { BatchProgress } from './batchProgress';
 import { SOURCE, toDiagnostic, toRange, uriOf } from './convert';
 import {
   commandId,
@@ -33,6 +35,7 @@ const ICONS: Record<MarkState, string> = {
 
 /** Tells the client what has changed. */
 export class Publisher {
+  private readonly progress: BatchProgress;
   private readonly lensTitles = new Map<string, string>();
   private readonly brokenFixtures = new Map<string, FixtureProblem[]>();
 
@@ -41,12 +44,15 @@ export class Publisher {
     private readonly capabilities: ClientCapabilities,
     private readonly options: InitializationOptions,
     private readonly workspace: Workspace,
-  ) {}
+  ) {
+    this.progress = new BatchProgress(connection);
+  }
 
   publish(uri: string, snapshot: Snapshot): void {
     const { file, version, runs, isRunning } = snapshot;
     // YAML that is no flow, and never was one, is none of our business.
     if (file.flows.length === 0 && !this.lensTitles.has(uri)) return;
+    this.progress.show(snapshot.batch);
     const failures = runs
       .flatMap((run) => runDiagnostics(run, snapshot.diagnostics))
       .flatMap((failure) => graded(failure, this.workspace.settings.rules));
@@ -117,9 +123,10 @@ export function codeLenses(uri: string, { file, runs }: Snapshot): CodeLens[] {
 }
 
 /** The run-through for editors that cannot draw it. */
-export function inlayHints({ file, runs }: Snapshot): InlayHint[] {
+export function inlayHints(snapshot: Snapshot): InlayHint[] {
+  const { file, runs } = snapshot;
   return runs
-    .flatMap((run) => runThroughOf(file, run).annotations)
+    .flatMap((run) => viewOf(snapshot, run).annotations)
     .map(({ line, text, state }) => ({
       position: file.lines.positionAt(file.lines.line(line).end),
       label: state ? `${ICONS[state]} ${text}` : text,
@@ -127,8 +134,25 @@ export function inlayHints({ file, runs }: Snapshot): InlayHint[] {
     }));
 }
 
-function runThroughParams(uri: string, { file, version, runs, isRunning }: Snapshot): RunThroughParams {
-  const views = runs.map((run) => runThroughOf(file, run));
+function viewOf({ file, batch }: Snapshot, run: FlowRun): RunThrough {
+  const view = runThroughOf(file, run);
+  if (batch?.run !== run) return view;
+  // Of the steps that are at work or still to come, no state is known yet.
+  const [verdict, ...rest] = view.annotations.filter(({ state }) => state !== 'NOT_RUN');
+  const atWork = new Set(
+    run.flow.task(batch.preview.step.id)?.lineage.map(({ label }) => file.lines.positionAt(label.start).line),
+  );
+  const annotations = rest.map((one) => (atWork.has(one.line) ? { ...one, state: undefined } : one));
+  return { annotations: [{ line: verdict?.line ?? 0, text: runningText(batch) }, ...annotations], dimmed: [] };
+}
+
+function runningText({ preview }: Batch): string {
+  return `running… ${Math.floor(preview.progress * 100)}%`;
+}
+
+function runThroughParams(uri: string, snapshot: Snapshot): RunThroughParams {
+  const { file, version, runs, isRunning, batch } = snapshot;
+  const views = runs.map((run) => viewOf(snapshot, run));
   return {
     uri,
     version,
@@ -139,7 +163,7 @@ function runThroughParams(uri: string, { file, version, runs, isRunning }: Snaps
       line: file.lines.positionAt(run.flow.node.start).line,
       fixture: run.fixture,
       takesFixtures: run.fixture !== undefined || payloadRouteOf(run.flow) !== undefined,
-      status: statusOf(file, run),
+      status: batch?.run === run ? { text: runningText(batch), state: 'NOT_RUN' } : statusOf(file, run),
     })),
   };
 }

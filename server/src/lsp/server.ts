@@ -33,6 +33,7 @@ import {
   type Target,
 } from './protocol';
 import { codeLenses, inlayHints, Publisher } from './publisher';
+import { watcherOf } from './watching';
 
 const SECTION = 'jsonataFlows';
 const COMMAND_NAMES = Object.keys(COMMANDS) as CommandName[];
@@ -56,6 +57,7 @@ function serve(connection: Connection, params: InitializeParams): InitializeResu
   const publisher = new Publisher(connection, params.capabilities, options, workspace);
   const session = new Session(workspace, {
     onChange: (uri, snapshot) => publisher.publish(uri, snapshot),
+    onRead: watcherOf(connection, params.capabilities),
     onError: (error) =>
       connection.console.error(error instanceof Error ? (error.stack ?? error.message) : String(error)),
   });
@@ -75,9 +77,11 @@ function serve(connection: Connection, params: InitializeParams): InitializeResu
     if (abilities?.didChangeConfiguration?.dynamicRegistration)
       void connection.client.register(DidChangeConfigurationNotification.type, { section: SECTION });
     // A folder that is moved or deleted is reported without its files.
-    const watchers = ['**/*.{json,jsonl,ndjson}', '**/*.fixtures', '**/*.fixtures/**'].map((globPattern) => ({
-      globPattern,
-    }));
+    const watchers = ['**/*.{json,jsonl,ndjson,ion,yaml,yml}', '**/*.fixtures', '**/*.fixtures/**'].map(
+      (globPattern) => ({
+        globPattern,
+      }),
+    );
     if (isWatching) void connection.client.register(DidChangeWatchedFilesNotification.type, { watchers });
     if (!abilities?.workspaceFolders) return;
     connection.workspace.onDidChangeWorkspaceFolders(({ added, removed }) => {
@@ -155,6 +159,8 @@ function answerRequests(connection: Connection, session: Session, options: Initi
   });
   connection.languages.inlayHint.on(async ({ textDocument, range }) => {
     const snapshot = await session.get(textDocument.uri)?.settledSnapshot();
+    // Not every editor asks again, so a short batch is waited for.
+    await Promise.race([snapshot?.batch?.ended, patience()]);
     return (
       snapshot &&
       inlayHints(snapshot).filter(({ position: { line } }) => range.start.line <= line && line <= range.end.line)

@@ -1,5 +1,8 @@
 import { findNodeAtLocation, parseTree } from 'jsonc-parser';
+import { IonError, readIon } from '../data/ion';
+import { printJson } from '../data/print';
 import { JsonError, readJson } from '../data/readJson';
+import { splitRecords } from '../data/splitRecords';
 import type { Value } from '../data/value';
 import { Lines } from '../text/lines';
 import { span, type Span } from '../text/span';
@@ -13,6 +16,8 @@ export interface FixtureText {
   readonly text: string;
   /** The line of its file on which the text starts, from 0. */
   readonly line: number;
+  /** It is a whole file of records, which a run streams. Its text is left empty. */
+  readonly isWhole?: boolean;
 }
 
 /** A fixture with the defaults of its folder. Either may be absent. */
@@ -26,7 +31,7 @@ export interface Fixture {
   readonly scenario: Scenario;
   /** Where it is in the folder of fixtures. That names its event type, if nothing else does. */
   readonly subfolder?: string;
-  /** What a plain payload holds. The flow decides where in the scenario it goes. */
+  /** What a plain payload holds. The flow decides where in the scenario it goes. A whole file is only a stand-in here. */
   readonly payload?: { readonly value: Value; readonly text: string };
 }
 
@@ -50,7 +55,7 @@ export class FixtureError extends Error {
 }
 
 export function isFixtureFile(path: string): boolean {
-  return /\.(?:json|jsonl|ndjson)$/i.test(path);
+  return /\.(?:json|jsonl|ndjson|ion)$/i.test(path);
 }
 
 export function isScenarioFile(path: string): boolean {
@@ -58,11 +63,17 @@ export function isScenarioFile(path: string): boolean {
 }
 
 export function holdsRecords(path: string): boolean {
-  return /\.(?:jsonl|ndjson)$/i.test(path);
+  return /\.(?:jsonl|ndjson|ion)$/i.test(path);
 }
 
-/** The lines of a JSON Lines file that are not blank. */
+export function isIonFile(path: string): boolean {
+  return /\.ion$/i.test(path);
+}
+
+/** The values of an Ion file, or the lines of a JSON Lines file that are not blank. */
 export function recordsOf(path: string, text: string): FixtureText[] {
+  if (isIonFile(path))
+    return Array.from(splitRecords([text]), (piece) => ({ path, text: piece.text, line: piece.line }));
   return text.split(/\r\n?|\n/).flatMap((record, line) => (record.trim() === '' ? [] : [{ path, text: record, line }]));
 }
 
@@ -75,14 +86,17 @@ export function readFixture({ own, defaults, subfolder }: FixtureSource): Fixtur
   const shared = defaults ? readScenario(defaults) : EMPTY_SCENARIO;
   if (!own) return { scenario: shared };
   if (isScenarioFile(own.path)) return { scenario: withDefaults(shared, readScenario(own)), subfolder };
-  return { scenario: shared, subfolder, payload: { value: readValue(own), text: own.text } };
+  const value = own.isWhole ? null : readValue(own);
+  return { scenario: shared, subfolder, payload: { value, text: isIonFile(own.path) ? printJson(value) : own.text } };
 }
 
 export function readValue(source: FixtureText): Value {
   if (source.text.trim() === '') throw errorAt(source, span(0, 0), 'the file is empty');
   try {
-    return readJson(source.text);
+    // A record alone is sent as JSON, so its times keep the form that is closest to how they are written.
+    return isIonFile(source.path) ? (readIon(source.text, '1.3')[0] ?? null) : readJson(source.text);
   } catch (error) {
+    if (error instanceof IonError) throw errorAt(source, span(0, 0), error.message);
     if (!(error instanceof JsonError)) throw error;
     const hint =
       error.message.startsWith('more text') && !holdsRecords(source.path)

@@ -1,9 +1,12 @@
 import { LRUCache } from 'lru-cache';
-import { readFileSync, realpathSync, statSync } from 'node:fs';
+import { closeSync, openSync, readFileSync, readSync, realpathSync, statSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join, relative, sep } from 'node:path';
+import { contentOf, type Content } from '../data/content';
 
 const MAX_FILE_SIZE = 64 * 2 ** 20;
 const MAX_CACHED_SIZE = 128 * 2 ** 20;
+const CHUNK_SIZE = 2 ** 16;
+const BINARY_ION = Buffer.from([0xe0, 1, 0, 0xea]);
 const CAUSES: Record<string, string> = {
   ENOENT: 'there is no such file',
   ENOTDIR: 'there is no such file',
@@ -33,10 +36,45 @@ export function readText(path: string): string {
   try {
     if (statSync(path).size > MAX_FILE_SIZE)
       throw new FileError(path, `it is larger than ${MAX_FILE_SIZE / 2 ** 20} MB`);
-    return new TextDecoder('utf-8', { fatal: true, ignoreBOM: true }).decode(readFileSync(path));
+    return new TextDecoder('utf-8', { fatal: true, ignoreBOM: true }).decode(refuseBinaryIon(path, readFileSync(path)));
   } catch (error) {
     throw FileError.from(path, error);
   }
+}
+
+/** A file of any size, without a byte order mark. To use it throws `FileError` if it cannot be read. */
+export function contentOnDisk(path: string): Content {
+  return {
+    size() {
+      try {
+        return statSync(path).size;
+      } catch (error) {
+        throw FileError.from(path, error);
+      }
+    },
+    *chunks() {
+      const decoder = new TextDecoder('utf-8', { fatal: true });
+      const buffer = Buffer.allocUnsafe(CHUNK_SIZE);
+      let descriptor;
+      try {
+        descriptor = openSync(path, 'r');
+        for (let size, isFirst = true; (size = readSync(descriptor, buffer)) > 0; isFirst = false) {
+          const bytes = buffer.subarray(0, size);
+          yield decoder.decode(isFirst ? refuseBinaryIon(path, bytes) : bytes, { stream: true });
+        }
+        yield decoder.decode();
+      } catch (error) {
+        throw FileError.from(path, error);
+      } finally {
+        if (descriptor !== undefined) closeSync(descriptor);
+      }
+    },
+  };
+}
+
+function refuseBinaryIon(path: string, bytes: Buffer): Buffer {
+  if (!bytes.subarray(0, BINARY_ION.length).equals(BINARY_ION)) return bytes;
+  throw new FileError(path, 'it is binary Ion, which TransformItems cannot read; convert it to text');
 }
 
 /** The files of a workspace as the user sees them: unsaved edits count. */
@@ -53,6 +91,11 @@ export class Files {
     else this.unsaved.set(path, { text, stamp: `edit ${++this.edits}` });
   }
 
+  /** The texts that the editor has open, by path. */
+  get edited(): Map<string, string> {
+    return new Map([...this.unsaved].map(([path, { text }]) => [path, text]));
+  }
+
   exists(path: string): boolean {
     return this.stamp(path) !== undefined;
   }
@@ -60,6 +103,10 @@ export class Files {
   /** Changes when the file does. `undefined` if there is none. */
   stamp(path: string): string | undefined {
     return this.unsaved.get(path)?.stamp ?? stampOf(path);
+  }
+
+  content(path: string): Content {
+    return this.unsaved.has(path) ? contentOf(this.read(path)) : contentOnDisk(path);
   }
 
   /** Without a byte order mark. */
@@ -87,6 +134,15 @@ export function isFolder(path: string): boolean {
 export function isUnder(folder: string, path: string): boolean {
   const way = relative(folder, path);
   return way !== '..' && !way.startsWith(`..${sep}`) && !isAbsolute(way);
+}
+
+/** Tells whether a path is in one of the folders, once links are resolved. */
+export function confinedTo(folders: readonly string[]): (path: string) => boolean {
+  const roots = folders.map(realPath);
+  return (path) => {
+    const real = realPath(path);
+    return roots.some((root) => isUnder(root, real));
+  };
 }
 
 /** With links resolved, as far as the path exists. */

@@ -1,7 +1,9 @@
 import { lazy } from '../shape/shape';
 import { basename, dirname, join, relative, resolve, sep } from 'node:path';
 import { globSync, isDynamicPattern } from 'tinyglobby';
+import { splitRecords } from '../data/splitRecords';
 import type { Flow } from '../flow/flow';
+import { takesWholeFiles } from '../flow/payloadRoute';
 import {
   DEFAULTS_FILE,
   FixtureError,
@@ -13,16 +15,18 @@ import {
   type FixtureText,
 } from '../payloads/fixture';
 import { count } from '../text/words';
-import { FileError, isFolder, isUnder, realPath, type Files } from './files';
+import { confinedTo, FileError, isFolder, isUnder, type Files } from './files';
 
 export interface FixtureRef {
   /** Its path in the folder of fixtures, such as `paid/a.json` or `captured.jsonl:3`. */
   readonly name: string;
   readonly path: string;
-  /** Which record of a JSON Lines file it is, from 1. */
+  /** Which record of a JSON Lines or Ion file it is, from 1. */
   readonly record?: number;
   /** The line that the record is on, from 0. */
   readonly line?: number;
+  /** Its file is read as TransformItems reads it, and may be of any size. Without `record`, it is the whole file. */
+  readonly isStreamed?: boolean;
 }
 
 export interface FixtureSet {
@@ -31,10 +35,15 @@ export interface FixtureSet {
   /** It need not exist. */
   readonly folder: string;
   readonly fixtures: readonly FixtureRef[];
+  /** What types the flow: the fixtures, with the first records of each whole file in its place. */
+  readonly samples: () => readonly FixtureRef[];
   /** Why the `# fixtures:` comment cannot be followed. */
   readonly problem?: string;
   readonly isOutside?: boolean;
 }
+
+/** How much of a whole file types the flow. */
+const [MAX_SAMPLES, MAX_SAMPLES_LENGTH] = [5000, 16 * 2 ** 20];
 
 const byName = new Intl.Collator('en', { numeric: true }).compare;
 
@@ -42,6 +51,7 @@ const byName = new Intl.Collator('en', { numeric: true }).compare;
 export class Fixtures {
   private readonly listings = new Map<string, { set: FixtureSet; folders: readonly string[]; stamp: string }>();
   private lastRecords: { path: string; text: string; records: FixtureText[] } | undefined;
+  private lastHead: { path: string; stamp: string | undefined; records: FixtureText[] } | undefined;
 
   constructor(
     private readonly files: Files,
@@ -63,10 +73,13 @@ export class Fixtures {
 
   of(flowPath: string, flow: Flow): FixtureSet {
     const pattern = flow.fixturesPattern();
-    const key = `${flowPath}\0${pattern}`;
+    const isWhole = takesWholeFiles(flow);
+    const key = `${flowPath}\0${pattern}\0${isWhole}`;
     const known = this.listings.get(key)?.set;
     if (known) return known;
-    const set = { key, ...this.list(flowPath, pattern) };
+    const listing = this.list(flowPath, pattern, isWhole);
+    const samples = lazy(() => listing.fixtures.flatMap((one) => (one.isStreamed ? this.withRecords(one) : [one])));
+    const set = { key, samples, ...listing };
     const folders = [...new Set([set.folder, ...set.fixtures.map(({ path }) => dirname(path))])];
     this.listings.set(key, { set, folders, stamp: this.stampOf(folders) });
     return set;
@@ -107,20 +120,46 @@ export class Fixtures {
     return this.lastRecords.records;
   }
 
-  private read({ path, record }: FixtureRef): FixtureText {
+  private *stream(path: string): Generator<FixtureText> {
+    for (const { text, line } of splitRecords(this.files.content(path).chunks())) yield { path, text, line };
+  }
+
+  private headOf(path: string): FixtureText[] {
+    const stamp = this.files.stamp(path);
+    if (this.lastHead?.path === path && this.lastHead.stamp === stamp) return this.lastHead.records;
+    const records: FixtureText[] = [];
+    let length = 0;
+    for (const record of this.stream(path))
+      if (records.push(record) === MAX_SAMPLES || (length += record.text.length) > MAX_SAMPLES_LENGTH) break;
+    this.lastHead = { path, stamp, records };
+    return records;
+  }
+
+  /** A record, or how many there are if that is too few. */
+  private recordAt({ path, record = 1, isStreamed }: FixtureRef): FixtureText | number {
+    const known = isStreamed ? this.headOf(path) : this.recordsIn(path);
+    const found = known[record - 1];
+    if (found || !isStreamed) return found ?? known.length;
+    let total = 0;
+    for (const later of this.stream(path)) if (++total === record) return later;
+    return total;
+  }
+
+  private read(fixture: FixtureRef): FixtureText {
+    const { path, record, isStreamed } = fixture;
     const failure = (cause: string): FixtureError => new FixtureError({ path, line: 0, column: 0, cause });
     try {
       if (!holdsRecords(path)) return { path, text: this.files.read(path), line: 0 };
-      const records = this.recordsIn(path);
-      const found = records[(record ?? 1) - 1];
-      if (!found) throw failure(`it has ${count(records.length, 'record')}, so there is no record ${record ?? 1}`);
-      return found;
+      if (isStreamed && record === undefined) return { path, text: '', line: 0, isWhole: true };
+      const found = this.recordAt(fixture);
+      if (typeof found !== 'number') return found;
+      throw failure(`it has ${count(found, 'record')}, so there is no record ${record ?? 1}`);
     } catch (error) {
       throw error instanceof FileError ? failure(error.reason) : error;
     }
   }
 
-  private list(flowPath: string, pattern: string | undefined): Omit<FixtureSet, 'key'> {
+  private list(flowPath: string, pattern: string | undefined, isWhole: boolean): Omit<FixtureSet, 'key' | 'samples'> {
     const { folder, glob, file } = locate(flowPath, pattern);
     const isInside = this.confinement(flowPath);
     if (!isInside(file ?? folder)) {
@@ -138,7 +177,9 @@ export class Fixtures {
       .map((path) => ({ path, name: relative(folder, path).replaceAll(sep, '/') }))
       .filter(({ path, name }) => isFixtureFile(path) && (file || !/(?:^|\/)_/.test(name)) && isInside(path))
       .sort((a, b) => byName(a.name, b.name))
-      .flatMap((fixture) => this.withRecords(fixture));
+      .flatMap((fixture) =>
+        isWhole && holdsRecords(fixture.path) ? [{ ...fixture, isStreamed: true }] : this.withRecords(fixture),
+      );
     const isAstray =
       pattern !== undefined &&
       fixtures.length === 0 &&
@@ -149,7 +190,7 @@ export class Fixtures {
   private withRecords(fixture: FixtureRef): FixtureRef[] {
     if (!holdsRecords(fixture.path)) return [fixture];
     try {
-      const records = this.recordsIn(fixture.path);
+      const records = fixture.isStreamed ? this.headOf(fixture.path) : this.recordsIn(fixture.path);
       return records.map(({ line }, index) => ({
         ...fixture,
         name: `${fixture.name}:${index + 1}`,
@@ -158,17 +199,13 @@ export class Fixtures {
       }));
     } catch (error) {
       // It stays in the list, so that to pick it tells what is wrong with it.
-      if (error instanceof FileError) return [fixture];
+      if (error instanceof FileError) return [{ ...fixture, record: 1 }];
       throw error;
     }
   }
 
   private confinement(flowPath: string): (path: string) => boolean {
-    const roots = this.rootsOf(flowPath).map(realPath);
-    return (path) => {
-      const real = realPath(path);
-      return roots.some((root) => isUnder(root, real));
-    };
+    return confinedTo(this.rootsOf(flowPath));
   }
 }
 

@@ -5,6 +5,8 @@ export interface JobContext<Progress> {
   progress(progress: Progress): void;
   /** Starts the time limit afresh. A job of many parts calls it after each, so that the limit is for one part. */
   renew(): void;
+  /** Whether its result is no longer wanted. A job that then ends soon saves the start of a new worker. */
+  isAborted(): boolean;
 }
 
 export type Job<Request, Result, Progress = never> = (
@@ -15,6 +17,8 @@ export type Job<Request, Result, Progress = never> = (
 export interface JobMessage {
   readonly name: string;
   readonly request: unknown;
+  /** Shared memory, since a busy worker hears no message. It is 1 once the job is aborted. */
+  readonly aborted: Int32Array;
 }
 
 export type WorkerMessage<Result, Progress> =

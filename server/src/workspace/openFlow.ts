@@ -5,7 +5,20 @@ import { FlowFile, type Flow } from '../flow/flow';
 import { payloadRouteOf } from '../flow/payloadRoute';
 import { isUnder } from './files';
 import type { FixtureRef, FixtureSet } from './fixtures';
+import { ANY_FLOW } from './runHost';
+import type { Preview } from './runRecorder';
 import type { FlowSource, RunJob, Workspace } from './workspace';
+
+const PREVIEW_EVERY_MS = 400;
+
+export interface Batch {
+  readonly run: FlowRun;
+  readonly preview: Preview;
+  /** Resolves when the runs have ended. */
+  readonly ended: Promise<void>;
+  /** Stops it, and keeps what it has shown. */
+  readonly cancel: () => void;
+}
 
 /** One state of a file and its fixtures, with all that follows from it. An edit makes a new one. */
 export interface Snapshot extends FlowSource {
@@ -17,6 +30,8 @@ export interface Snapshot extends FlowSource {
   runs: readonly FlowRun[];
   isRunning: boolean;
   settled: Promise<void>;
+  /** Present while `runs` shows only the start of a batch, which goes on in the background. */
+  batch?: Batch;
 }
 
 export interface OpenFlowHost {
@@ -25,8 +40,10 @@ export interface OpenFlowHost {
   autoRun(): boolean;
   /** The one of these that was last picked or looked at. */
   current(fixtures: readonly FixtureRef[]): FixtureRef | undefined;
-  /** The snapshot is new, or its runs have ended. */
+  /** The snapshot is new, its batch has moved on, or its runs have ended. */
   onChange(snapshot: Snapshot): void;
+  /** A run has looked for a file here. */
+  onRead(path: string): void;
   onError(error: unknown): void;
 }
 
@@ -39,9 +56,11 @@ export class OpenFlow {
   private text = '';
   private version = 0;
   private aborter = new AbortController();
-  private lastSettled = Promise.resolve();
+  private lastEnded = Promise.resolve();
   private scheduled: NodeJS.Immediate | undefined;
   private folders: readonly string[] = [];
+  /** Where runs have looked for files since the flow was opened. */
+  private readonly reads = new Set<string>();
 
   constructor(
     readonly path: string | undefined,
@@ -83,9 +102,14 @@ export class OpenFlow {
     if (latest?.types.some(({ flow, samples }) => checking?.samplesOf(flow) !== samples)) this.invalidate();
   }
 
-  /** Whether a change to this file or folder can change the fixtures. */
+  /** Whether a change to this file or folder can change the fixtures, or what a run reads. */
   dependsOn(path: string): boolean {
-    return this.folders.some((folder) => isUnder(folder, path) || isUnder(path, folder));
+    if (this.folders.some((folder) => isUnder(folder, path) || isUnder(path, folder))) return true;
+    if (path === this.path) return false;
+    return (
+      (this.reads.has(ANY_FLOW) && /\.ya?ml$/i.test(path)) ||
+      [...this.reads].some((read) => read !== ANY_FLOW && isUnder(path, read))
+    );
   }
 
   fixturesOf(flow: Flow): FixtureSet | undefined {
@@ -108,7 +132,7 @@ export class OpenFlow {
     });
   }
 
-  /** The snapshot once its runs have ended, or a later one's if an edit comes first. */
+  /** The snapshot once it has results, or a later one's if an edit comes first. */
   async settledSnapshot(): Promise<Snapshot> {
     for (;;) {
       const { snapshot } = this;
@@ -147,9 +171,11 @@ export class OpenFlow {
     this.aborter = new AbortController();
     this.host.onChange(snapshot);
     if (isRunning)
-      snapshot.settled = this.lastSettled = this.runAll(snapshot, this.aborter.signal).catch((error: unknown) =>
-        this.host.onError(error),
-      );
+      snapshot.settled = new Promise((settle) => {
+        this.lastEnded = this.runAll(snapshot, this.aborter.signal, settle)
+          .catch((error: unknown) => this.host.onError(error))
+          .then(settle);
+      });
     return snapshot;
   }
 
@@ -159,17 +185,44 @@ export class OpenFlow {
     return this.wantsRuns ?? (this.host.autoRun() && hasData);
   }
 
-  private async runAll(snapshot: Snapshot, signal: AbortSignal): Promise<void> {
+  private async runAll(snapshot: Snapshot, outdated: AbortSignal, settle: () => void): Promise<void> {
     // The run before is ending or being stopped. To wait for it keeps fast typing to one worker.
-    await this.lastSettled;
-    const runs: FlowRun[] = [];
-    for (const run of snapshot.runs) {
-      if (signal.aborted) return;
-      const job = { flow: run.flow, fixture: this.currentFixture(run.flow), diagnostics: snapshot.diagnostics, signal };
-      runs.push(this.shouldRun(run) ? { ...run, result: await this.host.workspace.run(snapshot, job) } : run);
+    await this.lastEnded;
+    const runs = [...snapshot.runs];
+    const show = (batch: Batch | undefined): void => {
+      if (outdated.aborted) return;
+      Object.assign(snapshot, { runs: [...runs], isRunning: false, batch });
+      this.host.onChange(snapshot);
+      settle();
+    };
+    for (const [index, run] of snapshot.runs.entries()) {
+      if (outdated.aborted) return;
+      if (!this.shouldRun(run)) continue;
+      const stopper = new AbortController();
+      const cancel = (): void => stopper.abort();
+      outdated.addEventListener('abort', cancel);
+      let due = 0;
+      const result = await this.host.workspace.run(snapshot, {
+        flow: run.flow,
+        fixture: this.currentFixture(run.flow),
+        diagnostics: snapshot.diagnostics,
+        signal: stopper.signal,
+        onRead: (path) => this.noteRead(path),
+        onPreview: (preview) => {
+          if (performance.now() < due) return;
+          due = performance.now() + PREVIEW_EVERY_MS;
+          runs[index] = { ...run, result: { kind: 'report', report: preview.report } };
+          show({ run: runs[index], preview, ended: this.lastEnded, cancel });
+        },
+      });
+      outdated.removeEventListener('abort', cancel);
+      runs[index] = { ...run, result };
     }
-    if (signal.aborted) return;
-    Object.assign(snapshot, { runs, isRunning: false });
-    this.host.onChange(snapshot);
+    show(undefined);
+  }
+
+  private noteRead(path: string): void {
+    if (!this.reads.has(path) && path !== ANY_FLOW) this.host.onRead(path);
+    this.reads.add(path);
   }
 }

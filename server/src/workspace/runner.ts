@@ -40,9 +40,11 @@ export class Runner {
     if (signal?.aborted) return Promise.resolve({ kind: 'stopped', cause: 'abort', message: 'Stopped.' });
     const worker = this.idle ?? this.spawn();
     this.idle = undefined;
+    const aborted = new Int32Array(new SharedArrayBuffer(4));
     return new Promise((resolve) => {
       let timer = setTimeout(() => stop('time', `Stopped after ${timeLimit} s.`), timeLimit * 1000);
       const onAbort = (): void => {
+        Atomics.store(aborted, 0, 1);
         clearTimeout(timer);
         timer = setTimeout(() => stop('abort', 'Stopped.'), GRACE_MS);
       };
@@ -71,7 +73,7 @@ export class Runner {
       };
       signal?.addEventListener('abort', onAbort);
       worker.on('message', onMessage).on('error', onError).ref();
-      worker.postMessage({ name, request } satisfies JobMessage);
+      worker.postMessage({ name, request, aborted } satisfies JobMessage);
     });
   }
 

@@ -59,7 +59,7 @@ export class SampleStore {
       const isShared =
         path === undefined || [DEFAULTS_FILE, SCHEMA_FILE].some((name) => path === join(set.folder, name));
       if (isShared) entry.set = undefined;
-      else entry.pending.push(...set.fixtures.filter((fixture) => fixture.path === path));
+      else entry.pending.push(...set.samples().filter((fixture) => fixture.path === path));
     }
   }
 
@@ -70,7 +70,7 @@ export class SampleStore {
 
   private adopt(entry: Entry, set: FixtureSet): void {
     const { collector, stamps, flowPath } = entry;
-    const names = new Set(set.fixtures.map(({ name }) => name));
+    const names = new Set(set.samples().map(({ name }) => name));
     for (const name of [...stamps.keys()].filter((known) => !names.has(known))) {
       collector.delete(name);
       stamps.delete(name);
@@ -83,7 +83,7 @@ export class SampleStore {
         collector.setSchema(schema && readValue(schema));
       });
     }
-    Object.assign(entry, { set, sharedStamp, pending: set.fixtures.toReversed() });
+    Object.assign(entry, { set, sharedStamp, pending: set.samples().toReversed() });
   }
 
   private read(entry: Entry, set: FixtureSet, budget: number): void {

@@ -8,6 +8,8 @@ const POLL_AFTER_MS = 1000;
 
 export interface SessionEvents {
   onChange(uri: string, snapshot: Snapshot): void;
+  /** A run has looked for a file here, so the editor should tell of changes to it. */
+  onRead(path: string): void;
   onError(error: unknown): void;
 }
 
@@ -38,19 +40,23 @@ export class Session {
         autoRun: () => this.autoRun,
         current: (fixtures) => this.current(fixtures),
         onChange: (snapshot) => this.events.onChange(uri, snapshot),
+        onRead: (read) => this.events.onRead(read),
         onError: (error) => this.events.onError(error),
       });
     this.open.set(uri, flow);
     flow.setText(text, version);
+    this.setOpenText(path, text);
   }
 
   closeFlow(uri: string): void {
-    this.open.get(uri)?.close();
+    const flow = this.open.get(uri);
+    flow?.close();
     this.open.delete(uri);
+    this.setOpenText(flow?.path, undefined);
     this.workspace.samples.keepOnly(new Set([...this.open.values()].map(({ path }) => path)));
   }
 
-  /** A JSON file is edited, or closed if there is no text. */
+  /** A JSON or Ion file is edited, or closed if there is no text. */
   setFixtureText(path: string, text: string | undefined): void {
     this.workspace.files.setUnsaved(path, text);
     this.workspace.samples.touch(path);
@@ -93,6 +99,13 @@ export class Session {
     const visited = this.recent.find(({ path }) => paths.has(path));
     const records = visited ? fixtures.filter(({ path }) => path === visited.path) : fixtures;
     return (visited && records.findLast(({ line = 0 }) => line <= visited.line)) ?? records[0];
+  }
+
+  /** Other flows may call this one, or read it as a namespace file. */
+  private setOpenText(path: string | undefined, text: string | undefined): void {
+    if (path === undefined) return;
+    this.workspace.files.setUnsaved(path, text);
+    for (const flow of this.open.values()) if (flow.path !== path && flow.dependsOn(path)) flow.invalidate();
   }
 
   private refreshUsersOf(path: string): void {

@@ -7,11 +7,12 @@ function post(message: WorkerMessage<unknown, unknown>): void {
   parentPort?.postMessage(message);
 }
 
-async function perform({ name, request }: JobMessage): Promise<void> {
+async function perform({ name, request, aborted }: JobMessage): Promise<void> {
   const job = JOBS[name as JobName] as Job<unknown, unknown, unknown>;
   const result = await job(request, {
     progress: (progress) => post({ kind: 'progress', progress }),
     renew: () => post({ kind: 'renew' }),
+    isAborted: () => Atomics.load(aborted, 0) === 1,
   });
   post({ kind: 'done', result });
 }

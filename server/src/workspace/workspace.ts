@@ -1,22 +1,26 @@
 import { diagnose, type Diagnostic, type Checking, type Grades } from '../features/diagnostics';
 import type { RunResult } from '../features/flowRun';
 import type { Flow, FlowFile, VersionSetting } from '../flow/flow';
-import { FixtureError } from '../payloads/fixture';
+import { FixtureError, type FixtureText } from '../payloads/fixture';
 import { NO_SAMPLES, type Samples } from '../payloads/samples';
 import { SampleStore } from './sampleStore';
 import { touches } from '../text/span';
 import { Files } from './files';
 import { Fixtures, type FixtureRef } from './fixtures';
 import type { RunRequest } from './runJob';
-import { RunRecorder } from './runRecorder';
+import type { Place, Surroundings } from './runHost';
+import { RunRecorder, type Preview } from './runRecorder';
+import { Scratch } from './scratch';
 import { Runner } from './runner';
 
 export interface Settings {
   readonly kestraVersion: VersionSetting;
-  /** In seconds, for one run. */
+  /** In seconds, for one run. A batch starts it afresh as it moves on. */
   readonly timeLimit: number;
   readonly rules: Grades;
 }
+
+const REACHES_FILES = /(?:read|file\w+|isFileEmpty)\s*\(|_files\/|flowId/;
 
 export const DEFAULT_SETTINGS: Settings = { kestraVersion: 'auto', timeLimit: 10, rules: {} };
 
@@ -33,6 +37,14 @@ export interface RunJob {
   readonly diagnostics: readonly Diagnostic[];
   readonly only?: RunRequest['only'];
   readonly signal?: AbortSignal;
+  /** Who wants more records than the first few. */
+  readonly wanted?: Surroundings['wanted'];
+  /** A place for the run's files, if they are to outlast it. */
+  readonly scratch?: Scratch;
+  /** Hears of the steps so far, again and again, while a batch is at work. */
+  readonly onPreview?: (preview: Preview) => void;
+  /** Hears of each place at which the run looks for a namespace file or a flow. */
+  readonly onRead?: (path: string) => void;
 }
 
 /** Joins the core to files and workers. The language server and the command line both work through it. */
@@ -43,7 +55,7 @@ export class Workspace {
   readonly samples: SampleStore;
 
   constructor(
-    rootsOf: (flowPath: string) => readonly string[],
+    readonly rootsOf: (flowPath: string) => readonly string[],
     public settings: Settings = DEFAULT_SETTINGS,
   ) {
     this.fixtures = new Fixtures(this.files, rootsOf);
@@ -60,7 +72,8 @@ export class Workspace {
     return { samplesOf, grades: this.settings.rules };
   }
 
-  async run({ path, file }: FlowSource, { flow, fixture, diagnostics, only, signal }: RunJob): Promise<RunResult> {
+  async run({ path, file }: FlowSource, job: RunJob): Promise<RunResult> {
+    const { flow, fixture, diagnostics, only, signal, wanted, scratch = new Scratch() } = job;
     const diagnostic = diagnostics.find(({ isRefused, span }) => isRefused && touches(flow.document.span, span));
     if (diagnostic) return { kind: 'refused', diagnostic };
     try {
@@ -71,13 +84,24 @@ export class Workspace {
         flowIndex: file.flows.indexOf(flow),
         fixture: source,
         only,
+        surroundings: { ...this.placeOf(path, flow, source.own), scratch: scratch.path, wanted },
       };
-      const recorder = new RunRecorder();
+      const recorder = new RunRecorder(job);
       const options = { timeLimit: this.settings.timeLimit, signal, onProgress: recorder.add };
       return recorder.resultOf(await this.runner.job('run', request, options));
     } catch (error) {
       if (error instanceof FixtureError) return { kind: 'broken-fixture', problem: error.problem };
       throw error;
+    } finally {
+      if (!job.scratch) scratch.remove();
     }
+  }
+
+  /** Open texts can be large, so a run gets them only if it can come to read one. */
+  private placeOf(path: string | undefined, flow: Flow, own: FixtureText | undefined): Place {
+    const edited = [...this.files.edited].filter(
+      ([open]) => (own?.isWhole && open === own.path) || REACHES_FILES.test(flow.text),
+    );
+    return { flowPath: path, roots: path === undefined ? [] : this.rootsOf(path), edited: new Map(edited) };
   }
 }

@@ -1,11 +1,28 @@
+import type { Content, ContentWriter } from '../../data/content';
+import type { RecordFormat } from '../../data/printRecord';
 import type { Flow } from '../flow';
+import type { Task } from '../task';
+
+/** Takes all records of a step, one a line. */
+export interface RecordSink extends ContentWriter {
+  readonly format: RecordFormat;
+  readonly path: string;
+}
 
 /** The workspace, as far as a run may see it. */
 export interface RunHost {
   /** The flow that a Subflow calls. */
   flow(namespace: string, id: string): Flow | undefined;
-  /** The text of a namespace file. */
-  file(path: string): string | undefined;
+  /** A namespace file. Throws `NotSimulated` for one that may not or cannot be read. */
+  file(path: string): Content | string | undefined;
+  /** The fixture as a file, for a flow that takes one. */
+  readonly payload?: Content;
+  /** A file on disk that lasts as long as the run. */
+  spool?(): ContentWriter;
+  /** False if no step can read the file that a task writes. */
+  mayRead?(task: Task): boolean;
+  /** Present if the caller wants more of a task's records than the first few. */
+  sinkOf?(task: Task): RecordSink | undefined;
 }
 
 export const NO_HOST: RunHost = { flow: () => undefined, file: () => undefined };

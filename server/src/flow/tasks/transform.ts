@@ -1,0 +1,112 @@
+/** What TransformValue and TransformItems share. */
+import type { Tree } from '../../jsonata/ast';
+import { parseJsonata } from '../../jsonata/parse';
+import type { EngineSettings, Evaluation, Failure } from '../../jsonata/run/evaluate';
+import type { Rendered } from '../../pebble/render';
+import { Lines } from '../../text/lines';
+import { textOf, type Span } from '../../text/span';
+import { code } from '../../text/words';
+import { StepFailure } from '../run/failure';
+import { inlineValuesOf, observationsOf } from '../run/observations';
+import type { Step } from '../run/step';
+import type { YamlNode } from '../yaml';
+
+const DURATION = /^P(?=.)(?:(\d+)W)?(?:(\d+)D)?(?:T(?=.)(?:(\d+)H)?(?:(\d+)M)?(?:(\d+(?:\.\d*)?)S)?)?$/i;
+const UNITS_MS = [604_800_000, 86_400_000, 3_600_000, 60_000, 1000];
+
+/** The `expression` of a step that runs, with the way back from its text to the flow. */
+export class StepExpression {
+  readonly tree: Tree;
+
+  /** Fails the step if Kestra would not compile it. */
+  static async of(step: Step): Promise<StepExpression> {
+    const node = step.required('expression');
+    return new StepExpression(step, node, await step.properties.rendered(node));
+  }
+
+  private constructor(
+    private readonly step: Step,
+    private readonly node: YamlNode,
+    private readonly rendered: Rendered,
+  ) {
+    this.tree = parseJsonata(rendered.text);
+    const template = this.tree.nodes.find(({ kind }) => kind === 'template');
+    const problem =
+      this.tree.problems[0] ?? (template && { span: template, message: "Kestra's JSONata has no template strings." });
+    if (!problem) return;
+    const message = problem.message + this.placeOf(problem.span);
+    throw new StepFailure(`Invalid JSONata expression. Error: ${message}`, this.markAt(problem.span, message));
+  }
+
+  /** Puts what an evaluation saw into the step's report. */
+  show({ caveats, traces }: Evaluation): void {
+    const { report } = this.step;
+    const toFile = (range: Span): Span | undefined => (this.isPrinted(range) ? undefined : this.toFile(range));
+    this.note(caveats);
+    report.observations.push(...observationsOf(traces, toFile));
+    report.inlineValues.push(...inlineValuesOf(this.tree, traces, (range) => this.toFile(range)));
+  }
+
+  note(caveats: readonly string[]): void {
+    const known = this.step.report.caveats;
+    for (const caveat of caveats) if (!known.includes(caveat)) known.push(caveat);
+  }
+
+  /** `subject` names the record. */
+  fail({ message, evidence, range, isDeliberate }: Failure, subject?: string): never {
+    const words = [message.replace(/\.$/, isDeliberate ? '.' : ''), evidence].filter(Boolean).join('. ');
+    const cause = (subject === undefined ? '' : `${subject}: `) + words + this.placeOf(range);
+    throw new StepFailure('Failed to evaluate expression', { cause, ...this.markAt(range, cause, isDeliberate) });
+  }
+
+  private toFile(range: Span): Span | undefined {
+    const written = this.rendered.toTemplate(range);
+    return written && this.node.kind === 'scalar' ? this.node.text?.toFile(written) : undefined;
+  }
+
+  /** Whether it lies within what one `{{ }}` printed, such as a file. */
+  private isPrinted({ start, end }: Span): boolean {
+    const [first, last] = [start, end - 1].map((at) => this.rendered.toTemplate({ start: at, end: at + 1 }));
+    return first !== undefined && first.end - first.start > 1 && first.start === last?.start;
+  }
+
+  /** A mark can only cover the `{{ }}`, so words say where in its text the fault is. */
+  private placeOf(range: Span): string {
+    const { text } = this.rendered;
+    const start = Math.min(range.start, text.trimEnd().length - 1);
+    if (start < 0 || !this.isPrinted({ start, end: Math.max(range.end, start + 1) })) return '';
+    const quoted = range.end > range.start ? `, at ${code(textOf(text, range))}` : '';
+    return ` (line ${new Lines(text).positionAt(start).line + 1} of the rendered expression${quoted})`;
+  }
+
+  private markAt(range: Span, message: string, isDeliberate = false): StepFailure['details'] {
+    const span = this.toFile(range) ?? { start: this.node.start, end: this.node.end };
+    return { summary: message, mark: { span, message, isDeliberate } };
+  }
+}
+
+/** The task's `maxDepth` and `timeout`, and the run's clock and random numbers. */
+export async function settingsOf(step: Step): Promise<EngineSettings> {
+  const { now, random } = step.properties.environment;
+  const [depth, timeout] = [await settingOf(step, 'maxDepth'), await settingOf(step, 'timeout')];
+  if (depth !== undefined && !/^[-+]?\d+$/.test(depth))
+    step.failAt('maxDepth', `\`maxDepth\` must be a whole number, but is ${code(depth)}.`);
+  const timeoutMs = timeout === undefined ? undefined : millisecondsOf(timeout);
+  if (Number.isNaN(timeoutMs))
+    step.failAt('timeout', `\`timeout\` must be a duration such as \`PT30S\`, but is ${code(timeout ?? '')}.`);
+  return { maxDepth: depth === undefined ? undefined : Number(depth), timeoutMs, now, random };
+}
+
+/** `undefined` if it is absent or empty. */
+export async function settingOf(step: Step, name: string): Promise<string | undefined> {
+  return (await step.text(name))?.trim() || undefined;
+}
+
+/** An ISO 8601 duration, or a number of seconds. */
+function millisecondsOf(text: string): number {
+  const amounts = DURATION.exec(text)?.slice(1);
+  return Math.round(
+    amounts?.reduce((sum, amount = '0', index) => sum + Number(amount) * (UNITS_MS[index] ?? 0), 0) ??
+      Number(text) * 1000,
+  );
+}

@@ -1,0 +1,54 @@
+import { randomUUID } from 'node:crypto';
+import { appendFileSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import type { Content, ContentWriter } from '../data/content';
+import { contentOnDisk, FileError } from './files';
+
+const BUFFER_LENGTH = 2 ** 17;
+
+const live = new Set<Scratch>();
+
+/** A file or folder that a worker may make, and that is removed whatever becomes of the worker. */
+export class Scratch {
+  constructor(readonly path = join(tmpdir(), `jsonata-flows-${randomUUID()}`)) {
+    if (live.size === 0) process.on('exit', removeAll);
+    live.add(this);
+  }
+
+  remove(): void {
+    rmSync(this.path, { recursive: true, force: true });
+    live.delete(this);
+    if (live.size === 0) process.off('exit', removeAll);
+  }
+}
+
+function removeAll(): void {
+  for (const scratch of live) scratch.remove();
+}
+
+/** Adds to a file in large steps. It holds no descriptor, so a worker that is stopped leaves none open. */
+export class FileWriter implements ContentWriter {
+  private text = '';
+
+  constructor(readonly path: string) {}
+
+  write(text: string): void {
+    this.text += text;
+    if (this.text.length > BUFFER_LENGTH) this.flush();
+  }
+
+  close(): Content {
+    this.flush();
+    return contentOnDisk(this.path);
+  }
+
+  private flush(): void {
+    try {
+      appendFileSync(this.path, this.text);
+    } catch (error) {
+      throw FileError.from(this.path, error);
+    }
+    this.text = '';
+  }
+}

@@ -1,0 +1,76 @@
+import { expect, onTestFinished, test } from 'vitest';
+import { URI } from 'vscode-uri';
+import { CORE } from '../support/flows';
+import { itemsTask, plainFlow, say } from '../support/ion';
+import { startLanguageServer } from '../support/languageClient.mjs';
+import { editing } from '../support/lsp';
+import { CLI, project } from '../support/project';
+
+const DOWNLOAD = `- id: get\n  type: ${CORE}http.Download\n  uri: https://example.com/rows.json\n`;
+const flowOf = (expression) =>
+  plainFlow(DOWNLOAD + itemsTask('rows', 'outputs.get.uri', expression) + say('say', 'done'));
+const lines = (total) => Array.from({ length: total }, (_, id) => `{"id":${id}}\n`).join('');
+const textsOf = ({ annotations }) => annotations.map(({ text }) => text).join('\n');
+
+test('a batch shows its records, and the values of the first', async () => {
+  const editor = await editing('f.yaml', {
+    files: { 'f.yaml': flowOf('{"n": id + 1}'), 'f.fixtures/a.jsonl': lines(30) },
+  });
+  expect((await editor.runThrough()).after('id: rows').text).toBe('30 records: {n: 1} …');
+  expect(await editor.lenses()).toContain('▷ Run on a.jsonl');
+  expect(await editor.hover('- id: ‸rows')).toMatch(/\{"n":1\}\n\{"n":2\}[^]*…10 more[^]*Input, record 1/);
+  expect(await editor.hover('‸id + 1')).toContain('record 1');
+  expect(JSON.parse((await editor.command('openStep', { task: 'rows' })).text)).toHaveLength(30);
+  editor.type('id + 1', 'idd + 1');
+  await editor.diagnostics((found) => found.some(({ code }) => code === 'unknown-field'));
+});
+
+test('a long batch is previewed, tells its progress, and can be cancelled or outdated', async () => {
+  const text = flowOf('$count([1..2000].($ * 2)) + id');
+  const { folder, path } = project({ 'f.yaml': text, 'f.fixtures/a.jsonl': lines(200_000) });
+  const client = await startLanguageServer([CLI, 'lsp', '--stdio'], folder, {
+    capabilities: { window: { workDoneProgress: true } },
+    initializationOptions: { drawsRunThrough: true },
+  });
+  onTestFinished(() => client.stop());
+  const progress = [];
+  client.connection.onRequest('window/workDoneProgress/create', () => null);
+  client.connection.onNotification('$/progress', (params) => progress.push(params));
+  const kinds = (kind) => progress.filter(({ value }) => value.kind === kind);
+  const shown = (words) =>
+    client.next('jsonataFlows/runThrough', (params) => !params.isRunning && textsOf(params).includes(words));
+  const uri = URI.file(path('f.yaml')).toString();
+
+  client.setText(uri, text);
+  const preview = await shown('so far');
+  expect([preview.dimmed, textsOf(preview)]).toEqual([[], expect.not.stringMatching(/not run|INCOMPLETE/)]);
+  const hover = await client.connection.sendRequest('textDocument/hover', {
+    textDocument: { uri },
+    position: { line: 6, character: 7 },
+  });
+  expect(hover.contents.value).toContain('\n2000\n');
+  await expect.poll(() => kinds('report').length).toBeGreaterThan(0);
+  expect(kinds('begin')[0].value.cancellable).toBe(true);
+  client.connection.sendNotification('window/workDoneProgress/cancel', { token: progress[0].token });
+  expect(textsOf(await shown('Cancelled after'))).toContain('INCOMPLETE at rows');
+
+  client.setText(uri, text.replace('+ id', '- id'));
+  await shown('so far');
+  client.setText(uri, text.replace('+ id', '+ $error()'));
+  await shown('Record 1 (line 1)');
+  await expect.poll(() => kinds('end').length).toBe(kinds('begin').length);
+});
+
+test('a flow runs again when a file that it reads comes, changes or is typed in', async () => {
+  const editor = await editing('f.yaml', { files: { 'f.yaml': plainFlow(say('say', "{{ read('a.txt') }}")) } });
+  const said = (words) => editor.client.next('jsonataFlows/runThrough', (params) => textsOf(params).includes(words));
+  await Promise.all([said('is not beside the flow'), editor.command('run')]);
+  const uri = editor.uriOf('_files/a.txt');
+  editor.write('_files/a.txt', 'saved');
+  editor.client.connection.sendNotification('workspace/didChangeWatchedFiles', { changes: [{ uri, type: 1 }] });
+  await said('saved');
+  editor.client.setText(uri, 'typed', 'plaintext');
+  await said('typed');
+  editor.client.connection.sendNotification('textDocument/didClose', { textDocument: { uri } });
+  await said('saved');
+});
