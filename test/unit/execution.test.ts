@@ -177,6 +177,13 @@ describe('the key-value store', () => {
   });
 });
 
+test('a purge warns if a later step may read a file', async () => {
+  const purged = async (message) =>
+    (await run(flowOf(task('p', 'storage.PurgeCurrentExecutionFiles') + say(message)))).step.p;
+  expect(await purged('{{ flow.id }}')).toMatchObject({ state: 'SUCCESS', caveats: [] });
+  expect((await purged('{{ read(inputs.a) }}')).caveats).toHaveLength(1);
+});
+
 test('labels and variables can be set', async () => {
   const tasks =
     task('l', 'execution.Labels', 'labels: [{ key: a.b, value: "{{ 1 }}" }]') +
@@ -228,6 +235,13 @@ describe('a scenario', () => {
       '2026-03-01 09 2026-03-01T09:00:00Z',
     );
     expect(await said('', template, {}, '', { pins })).toBe('1970-01-01 00 1970-01-01T00:00:00Z');
+  });
+
+  test('pins random values', async () => {
+    const drawn = (scenario, options) => said('', '{{ uuid() }} {{ randomInt(0, 1000000) }}', scenario, '', options);
+    expect(await drawn({ seed: 1 }, { pins: { seed: 2 } })).toBe(await drawn({}, { pins: { seed: 1 } }));
+    expect(await drawn({ seed: 1 })).not.toBe(await drawn({ seed: 2 }));
+    expect(await drawn({})).not.toBe(await drawn({}));
   });
 
   test.each([

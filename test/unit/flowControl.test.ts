@@ -244,6 +244,14 @@ describe('Loop', () => {
     ]);
   });
 
+  test('goes over the records of a file, and stores what they hand back', async () => {
+    const declared = 'outputs: [{ id: n, type: INT, value: "{{ fromJson(item.value).n }}" }]';
+    const after = say('s', '{{ read(outputs.loop.outputs[1].outputs.uri) }}');
+    const text = flowOf(loop('"{{ files.rows }}"', say('in', '{{ item.value }}'), declared) + after);
+    const result = await run(text, { scenario: { files: { rows: '{n:1}\n{n:1}\n' } } });
+    expect([logsOf(result, 'in'), result.step.s.logs]).toEqual([['{"n":1}', '{"n":1}'], ['{n:1}']]);
+  });
+
   test('keeps an Exit and variables to their iteration', async () => {
     const body = task('v', 'execution.SetVariables', 'variables: { n: 2 }') + task('x', 'execution.Exit') + fail('no');
     const { state, step } = await run(flowOf(loop('[a]', body) + say('s', '{{ vars.n }}'), 'variables: { n: 1 }'));

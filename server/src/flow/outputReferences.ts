@@ -13,7 +13,7 @@ export interface OutputReference {
 }
 
 /** Why a task cannot have run by the time that a template is rendered. */
-export type Absence = 'itself' | 'later' | 'other-branch' | 'disabled';
+export type Absence = 'itself' | 'later' | 'other-branch' | 'disabled' | 'in-loop';
 
 /** What a parent renders before its children start. */
 const RENDERED_FIRST = ['runIf', 'condition', 'value', 'values'];
@@ -33,7 +33,10 @@ export function outputReferencesOf(flow: Flow): OutputReference[] {
 
 /** `undefined` if it can have run, or if that cannot be told. */
 export function absenceOf(flow: Flow, source: Task, { owner: reader, property }: TemplateSite): Absence | undefined {
-  if (!reader || reader.lineage.some((task) => task.isOn('disabled'))) return undefined;
+  if (reader ? reader.lineage.some((task) => task.isOn('disabled')) : property !== 'outputs') return undefined;
+  const loops = source.lineage.slice(0, -1).filter(({ type }) => isCoreFlow(type, 'Loop'));
+  if (loops.some((loop) => !reader?.lineage.includes(loop))) return 'in-loop';
+  if (!reader) return undefined;
   if (source.lineage.some((task) => task.isOn('disabled'))) return 'disabled';
   const shared = reader.lineage.filter((task) => source.lineage.includes(task));
   // Under any other parent, tasks run side by side or more than once, so an earlier round may have left outputs.

@@ -1,6 +1,6 @@
 import type { Span } from '../text/span';
 import { withPluginDefaults } from './pluginDefaults';
-import { CORE, currentTypeName } from './typeNames';
+import { CORE, currentTypeName, isCoreFlow, KEYING_LOOPS } from './typeNames';
 import { child, itemsOf, wordOf, type YamlMap, type YamlNode } from './yaml';
 
 /** The keys under which tasks stand, in the order in which they run. */
@@ -46,6 +46,13 @@ export class Task {
   isOn(flag: 'disabled' | 'allowFailure' | 'allowWarning'): boolean {
     const node = this.property(flag);
     return node?.kind === 'scalar' && (node.value === true || node.value === 'true');
+  }
+
+  /** The loops by whose items its outputs are kept. */
+  get keyingLoops(): Task[] {
+    return this.lineage.flatMap(({ parent, branch }) =>
+      branch === 'tasks' && parent && isCoreFlow(parent.type, ...KEYING_LOOPS) ? [parent] : [],
+    );
   }
 
   /** From the outermost task down to this one. */

@@ -1,9 +1,13 @@
 export const CORE = 'io.kestra.plugin.core.';
 export const WEBHOOK = `${CORE}trigger.Webhook`;
 export const SCHEDULE = `${CORE}trigger.Schedule`;
+export const SET_VARIABLES = `${CORE}execution.SetVariables`;
 export const TRANSFORM_VALUE = 'io.kestra.plugin.transform.jsonata.TransformValue';
 export const TRANSFORM_ITEMS = 'io.kestra.plugin.transform.jsonata.TransformItems';
 export const SLACK = 'io.kestra.plugin.slack.notifications.SlackIncomingWebhook';
+
+/** The loops of 1.3, which keep the outputs of their tasks by item. */
+export const KEYING_LOOPS = ['ForEach', 'EachSequential', 'EachParallel'];
 
 /** Older names that both versions still accept. */
 const ALIASES: readonly (readonly [string, string])[] = [

@@ -8,8 +8,8 @@ export interface TaskMock {
   readonly outputs: ValueMap;
   /** The item of a loop that it is for, if it is not for all. */
   readonly value?: string;
-  /** Whether its outputs are to be rendered, as Kestra's tests do. */
-  readonly hasTemplates?: boolean;
+  /** The texts in its outputs that are rendered, as in Kestra's tests. A payload that is put among them is not. */
+  readonly templates?: readonly string[];
 }
 
 /** The world that a run sees. The keys are those of the `fixtures` of Kestra's unit tests, and a few more. */
@@ -128,12 +128,12 @@ function toMock(value: Value, path: Path): [string, TaskMock] {
   const outputs = objectAt(task.get('outputs'), [...path, 'outputs']);
   const item = task.get('value') ?? undefined;
   const text = item === undefined || typeof item === 'string' ? item : printJson(item, { dropNulls: true });
-  return [id, { state, outputs, value: text, hasTemplates: hasTemplate(outputs) }];
+  return [id, { state, outputs, value: text, templates: templatesIn(outputs) }];
 }
 
-function hasTemplate(value: Value): boolean {
-  if (typeof value === 'string') return value.includes('{{');
-  return (Array.isArray(value) || value instanceof Map) && [...value.values()].some(hasTemplate);
+function templatesIn(value: Value): string[] {
+  if (typeof value === 'string') return value.includes('{{') ? [value] : [];
+  return Array.isArray(value) || value instanceof Map ? [...value.values()].flatMap(templatesIn) : [];
 }
 
 function instantOf(value: Value | undefined): Date | undefined {

@@ -9,7 +9,7 @@ import { holderAt } from './labels';
 import { asText } from './properties';
 import type { World } from './world';
 
-const FILE_URI = /^(?:kestra|nsfile|file):\/\/\S*$/;
+export const FILE_URI = /^(?:kestra|nsfile|file):\/\/\S*$/;
 
 /** The flow's inputs by id. Those in a FORM have its id before theirs. */
 export const declaredInputs = objectMemo((flow: Flow): ReadonlyMap<string, YamlNode> => {

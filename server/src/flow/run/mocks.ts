@@ -70,10 +70,10 @@ export class Mocks {
   }
 }
 
-/** Renders the templates in a mock's outputs. Its data may hold braces by chance, so other text is left alone. */
+/** Renders the templates in a mock's outputs. */
 export async function renderedMock(mock: TaskMock, { task }: TaskRun, properties: Properties): Promise<TaskMock> {
   const render = async (value: Value): Promise<Value> => {
-    if (typeof value === 'string') return value.includes('{{') ? properties.again(value, task.node) : value;
+    if (typeof value === 'string') return mock.templates?.includes(value) ? properties.again(value, task.node) : value;
     if (!Array.isArray(value) && !(value instanceof Map)) return value;
     const members: ValueMap = new Map();
     for (const [key, member] of value.entries()) members.set(String(key), await render(member));

@@ -129,7 +129,7 @@ export class Scheduler {
     const { task, taskRun, world, report } = step;
     const type = taskTypeOf(task);
     const given = this.isAlone && !type?.rendersWhenMocked ? undefined : this.run.mocks.next(taskRun);
-    const mock = given?.hasTemplates
+    const mock = given?.templates?.length
       ? await failingAs('The mock of this task cannot be rendered: ', renderedMock(given, taskRun, step.properties))
       : given;
     step.mock = mock;

@@ -1,9 +1,10 @@
-import { printJson } from '../../data/print';
+import { RecordPrinter } from '../../data/printRecord';
 import { mapOf, type Value, type ValueMap } from '../../data/value';
 import { listIn, numberIn, objectIn, stringIn, unknownIn } from '../../shape/make';
 import { renderOutputs } from '../run/declared';
 import { untilExit } from '../run/ending';
 import { attempted, failingAs, StepFailure } from '../run/failure';
+import { FILE_URI } from '../run/inputs';
 import { isFailure, type EndState } from '../run/report';
 import type { Step } from '../run/step';
 import { inIteration } from '../run/taskRun';
@@ -34,7 +35,7 @@ export const loop: TaskType = {
     const node = step.required('values');
     const words = `Failed to process flowable task ${step.taskRun.id}: `;
     const text = node.kind === 'scalar' ? await failingAs(words, step.properties.text(node)) : undefined;
-    const isFile = text !== undefined && /^(?:kestra|nsfile|file):\/\//.test(text);
+    const isFile = text !== undefined && FILE_URI.test(text);
     const found = await failingAs(words, isFile ? recordsIn(step, node, text) : itemsIn(step, node, true, text));
     const limit = (await step.integer(task.property('concurrencyLimit'))) ?? 1;
     const transmitsFailure = await step.flag('transmitFailed', true);
@@ -107,5 +108,5 @@ function itemVariable(own: ValueMap, outer: Value | undefined): ValueMap {
 }
 
 function stored(step: Step, outputs: ValueMap): ValueMap {
-  return mapOf({ uri: step.storage.put('outputs.ion', printJson(outputs)) });
+  return mapOf({ uri: step.storage.put('outputs.ion', new RecordPrinter('ion').print(outputs)) });
 }

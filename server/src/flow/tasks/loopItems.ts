@@ -3,6 +3,7 @@ import { isNumeric, kindOf, type Value } from '../../data/value';
 import { printed } from '../../pebble/render';
 import { abbreviate, count } from '../../text/words';
 import { StepFailure } from '../run/failure';
+import { Properties } from '../run/properties';
 import type { Step } from '../run/step';
 import type { YamlNode } from '../yaml';
 
@@ -25,7 +26,9 @@ export function describeItems({ items, duplicates }: Items): string {
 
 /** The records of a stored file, duplicates included. */
 export async function recordsIn(step: Step, node: YamlNode, uri: string): Promise<Items> {
-  const records = tryReadJson(await step.properties.again(`{{ fromIon(read('${uri}'), allRows=true) }}`, node));
+  const { environment } = step.properties;
+  const reader = new Properties({ ...environment, variables: new Map(environment.variables).set('uri', uri) });
+  const records = tryReadJson(await reader.again('{{ fromIon(read(uri), allRows=true) }}', node));
   return { items: (Array.isArray(records) ? records : []).map((record) => ({ value: itemText(record, node) })) };
 }
 

@@ -4,16 +4,15 @@ import { tryReadJson } from '../../data/readJson';
 import { mapOf, merged, valueAt, type ValueMap } from '../../data/value';
 import { asText } from '../run/properties';
 import type { Step } from '../run/step';
-import { CORE } from '../typeNames';
+import { CORE, SET_VARIABLES } from '../typeNames';
 import { noOutputs } from '../types/typedStep';
 import type { TaskType } from './taskType';
 
 export const setVariables: TaskType = {
-  type: `${CORE}execution.SetVariables`,
+  type: SET_VARIABLES,
   required: ['variables'],
   runsIn: 'executor',
   outputs: noOutputs,
-  paths: (step) => step.withVars(step.task.property('variables')),
   async run(step) {
     const [current, added] = [varsOf(step), await step.map('variables')];
     const taken = [...added.keys()].filter((name) => current.has(name));

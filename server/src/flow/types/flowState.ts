@@ -41,7 +41,7 @@ export function withOutputs(state: FlowState, tasks: readonly Ran[]): FlowState 
   return { ...state, ...withVariable(state, 'outputs', outputs), ran };
 }
 
-/** The same state, with some members of a variable such as `vars` replaced. */
+/** The same state, with some members of a variable such as `item` replaced. */
 export function withMembers(state: FlowState, name: string, members: Readonly<Record<string, Shape>>): FlowState {
   const holder = state.variables.object?.field(name);
   if (!holder?.object) return state;
@@ -74,10 +74,5 @@ export function joined(before: FlowState, paths: readonly FlowState[]): FlowStat
     ),
     provisos: open.find((path) => path.ran.has(id))?.ran.get(id) ?? [],
   }));
-  const varsIn = ({ variables }: Scope): Shape => variables.object?.field('vars') ?? NEVER;
-  // Where a path has set variables, any of them may be there.
-  const isChanged = open.some((path) => varsIn(path) !== varsIn(before));
-  const vars = isChanged ? union(...open.map((path) => within(varsIn(path), path.live))) : varsIn(before);
-  const after = { ...before, live };
-  return withOutputs(isChanged ? { ...after, ...withVariable(after, 'vars', vars) } : after, ran);
+  return withOutputs({ ...before, live }, ran);
 }

@@ -19,7 +19,6 @@ export interface TypedSite extends TemplateTyping {
   readonly state: FlowState;
 }
 
-const KEYED_LOOPS = ['ForEach', 'EachSequential', 'EachParallel'];
 const remembered = new WeakMap<Flow, FlowTypes>();
 
 /** The types in a flow: the shapes of its fixtures, pushed through each task in turn. */
@@ -60,10 +59,14 @@ export class FlowTypes {
       first && declared && end.live ? new TypedStep(first, end, this).declaredOutputs(declared, end) : undefined;
     const afterwards = outputs && { outputs: union(outputs, unknownIn(start.live & ~outputs.worlds)) };
     this.walkHandlers(flow.branches, afterwards ? withMembers(start, 'execution', afterwards) : start, end);
-    for (const site of this.sitesByOwner.get(undefined) ?? []) {
+    for (const site of this.sitesOf(undefined)) {
       // Variables and defaults are rendered at places that cannot be told, so tasks' outputs are not known there.
       this.typeTemplate(site, site.property === 'outputs' && end.live ? end : initial);
     }
+  }
+
+  sitesOf(owner: Task | undefined): readonly TemplateSite[] {
+    return this.sitesByOwner.get(owner) ?? [];
   }
 
   typeTemplate(site: TemplateSite, state: FlowState): TypedSite {
@@ -97,19 +100,20 @@ export class FlowTypes {
     const start = runs.live ? runs : { ...runs, live: UNSEEN };
     step.state = start;
     // In the loops of 1.3, outputs are kept by item.
-    const outputs = task.lineage
-      .filter(({ parent, branch }) => branch === 'tasks' && parent && isCoreFlow(parent.type, ...KEYED_LOOPS))
-      .reduce((inner) => objectIn(start.live, {}, inner), type?.outputs?.(step) ?? unknownIn(start.live));
+    const outputs = task.keyingLoops.reduce(
+      (inner) => objectIn(start.live, {}, inner),
+      type?.outputs?.(step) ?? unknownIn(start.live),
+    );
     step.state = withOutputs(start, [{ id: task.id, outputs, provisos: start.guards }]);
     const children = [...task.branches].flatMap(([key, tasks]) => (HANDLERS.includes(key) ? [] : tasks));
     const end = type?.paths ? type.paths(step) : this.walkApart(children, step.state);
-    for (const site of this.sitesByOwner.get(task) ?? [])
+    for (const site of this.sitesOf(task))
       this.typeTemplate(site, task.branches.size > 0 && !type && end.live ? end : start);
     // Those of a Loop run in each iteration.
     if (!isCoreFlow(task.type, 'Loop')) this.walkHandlers(task.branches, step.state, end);
-    // Some plugins, such as those for scripts, keep their outputs when they fail.
+    // Some plugins, such as those for scripts, keep their outputs when they fail, and so does Subflow.
     const finished =
-      task.isOn('allowFailure') && (type || task.branches.size > 0)
+      task.isOn('allowFailure') && (type ? type.runsIn !== 'subflow' : task.branches.size > 0)
         ? this.mayHaveFailed(start, end, [task, ...tasksIn(task.branches)])
         : end;
     return guard ? joined(before, [runs.live ? finished : ended(finished), skips]) : finished;
@@ -168,7 +172,7 @@ export class FlowTypes {
         (test) => test !== undefined,
       );
       const passed = tests.reduce((sofar, test) => step.split(test, sofar)[0], initial);
-      for (const site of this.sitesByOwner.get(trigger) ?? [])
+      for (const site of this.sitesOf(trigger))
         this.typeTemplate(site, site.property === 'inputs' && passed.live ? passed : initial);
       if (this.flow.triggers.length === 1 && passed.live) state = { ...passed, guards: [] };
     }

@@ -53,8 +53,7 @@ export class TypedStep {
 
   /** Types a property that is rendered only on one of the task's paths. */
   typeProperty(name: string, state: FlowState): void {
-    const site = this.types.flow.siteOf(this.task.property(name));
-    if (site) this.types.typeTemplate(site, state);
+    for (const site of this.types.sitesOf(this.task)) if (site.property === name) this.types.typeTemplate(site, state);
   }
 
   /** What a property renders to, read as JSON. */
@@ -158,6 +157,7 @@ export class TypedStep {
     const start = withMembers(this.state, 'item', { value: this.itemOf('values') });
     const end = this.walk('tasks', start);
     this.types.walkHandlers(this.task.branches, start, end);
+    this.typeProperty('outputs', end.live ? end : start);
     const declared = this.declaredOutputs(this.task.property('outputs'), end.live ? end : start);
     // Outputs may be stored instead, which leaves only a `uri`.
     const mayBeStored = this.task.property('fetchType') ?? !this.jsonOf('values').array;
@@ -172,18 +172,6 @@ export class TypedStep {
 
   withOwnOutputs(outputs: Shape): FlowState {
     return withOutputs(this.state, [{ id: this.task.id, outputs, provisos: this.state.guards }]);
-  }
-
-  /** The state once some variables are set. */
-  withVars(node: YamlNode | undefined): FlowState {
-    const { state, live } = this;
-    if (node?.kind !== 'map' || node.entries.some(({ key }) => key.includes('{')))
-      return { ...state, ...withVariable(state, 'vars', unknownIn(live)) };
-    // A map merges with the one that is there.
-    const set = node.entries.map(
-      ({ key, value }) => [key, value.kind === 'map' ? unknownIn(live) : this.leavesOf(value)] as const,
-    );
-    return withMembers(state, 'vars', Object.fromEntries(set));
   }
 
   join(paths: readonly FlowState[]): FlowState {

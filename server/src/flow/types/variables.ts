@@ -1,13 +1,13 @@
 /** The variables with which a flow starts. */
 import { EVENT_HEADER } from '../../payloads/eventType';
 import type { Samples } from '../../payloads/samples';
-import { changed, fieldOf, itemOf, union, within, without, withoutNullMembers } from '../../shape/combine';
+import { changed, fieldOf, itemOf, union, withFields, within, without, withoutNullMembers } from '../../shape/combine';
 import { booleanIn, listIn, literalIn, numberIn, objectIn, shapeOfValue, stringIn, unknownIn } from '../../shape/make';
 import { lazyFields, NEVER, shape, type Shape } from '../../shape/shape';
 import { NOWHERE, seen, UNSEEN, type Worlds } from '../../shape/worlds';
 import type { Flow } from '../flow';
 import { payloadRouteOf } from '../payloadRoute';
-import { WEBHOOK } from '../typeNames';
+import { SET_VARIABLES, WEBHOOK } from '../typeNames';
 import { child, itemsOf, valueOf, wordOf, type YamlNode } from '../yaml';
 
 const remembered = new WeakMap<Samples, Map<string, Shape>>();
@@ -43,13 +43,12 @@ export function variablesOf(flow: Flow, samples: Samples): Shape {
   const given = (...path: string[]): Shape => givenAt(flow, samples, path, route);
   const [id, unknown] = [stringIn(live, { role: 'plain' }), unknownIn(live)];
   const open = (fields: Record<string, Shape> = {}): Shape => objectIn(live, fields, unknown);
-  const variables = child(flow.node, 'variables');
   // A loop hands each item on as text.
   const item = stringIn(live, { encodes: unknown });
   return open({
     trigger: triggerOf(flow, samples, given),
     inputs: objectIn(live, inputsOf(itemsOf(child(flow.node, 'inputs')), 0, samples, given)),
-    vars: variables ? shapeOfValue(valueOf(variables), live) : objectIn(live, {}),
+    vars: varsOf(flow, live),
     outputs: open(),
     flow: open({ id, namespace: id, revision: numberIn(live), tenantId: id }),
     execution: open({ id, state: id, startDate: unknown, originalId: id }),
@@ -60,6 +59,20 @@ export function variablesOf(flow: Flow, samples: Samples): Shape {
       ['tasks', 'labels', 'envs', 'globals', 'kestra', 'parent', 'parents'].map((name) => [name, unknown]),
     ),
   });
+}
+
+/** What a task sets can be anything, wherever it is read. */
+function varsOf(flow: Flow, live: Worlds): Shape {
+  const variables = child(flow.node, 'variables');
+  const written = variables ? shapeOfValue(valueOf(variables), live) : objectIn(live, {});
+  const names = flow.tasks
+    .filter(({ type }) => type === SET_VARIABLES)
+    .map((task) => task.property('variables'))
+    .flatMap((node) => (node?.kind === 'map' ? node.entries.map(({ key }) => key) : [undefined]));
+  if (names.length === 0) return written;
+  if (!written.object || names.some((name) => name?.includes('{') ?? true)) return unknownIn(live);
+  const set = new Map(names.map((name = '') => [name, unknownIn(live)]));
+  return changed(written, { object: withFields(written.object, set) });
 }
 
 function triggerOf({ triggers }: Flow, samples: Samples, given: (...path: string[]) => Shape): Shape {
