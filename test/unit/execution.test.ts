@@ -238,7 +238,8 @@ describe('a scenario', () => {
   });
 
   test('pins random values', async () => {
-    const drawn = (scenario, options) => said('', '{{ uuid() }} {{ randomInt(0, 1000000) }}', scenario, '', options);
+    const drawn = (scenario, options) =>
+      said('', '{{ uuid() }} {{ randomInt(0, 1000000) }}', { now: '2026-03-01T09:00:00Z', ...scenario }, '', options);
     expect(await drawn({ seed: 1 }, { pins: { seed: 2 } })).toBe(await drawn({}, { pins: { seed: 1 } }));
     expect(await drawn({ seed: 1 })).not.toBe(await drawn({ seed: 2 }));
     expect(await drawn({})).not.toBe(await drawn({}));

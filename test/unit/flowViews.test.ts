@@ -83,7 +83,7 @@ describe('types', () => {
 
   test.each([
     [each('trigger.body', say('s', '{{ fromJson(taskrun.value).«skuu» }}'))],
-    [each('trigger.body', give + say('s', '{{ outputs.t['a'].«valeu» }}'))],
+    [each('trigger.body', give + say('s', "{{ outputs.t['a'].«valeu» }}"))],
     [loop(say('s', '{{ fromJson(item.value).«skuu» }}'))],
     [loop(give, declared) + say('s', '{{ outputs.loop.outputs[0].outputs.«totl» }} {{ outputs.«t».value }}')],
     [task('get', 'kv.Get', 'key: k') + say('s', '{{ outputs.get.«values» }}')],

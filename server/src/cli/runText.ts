@@ -73,7 +73,7 @@ function detailsOf({ request, error, summary, mark, caveats }: StepReport, sourc
   const isSlack = summary.startsWith('Slack');
   return [
     ...(request?.body && !isSlack ? [paint.dim(inert(excerpt(request.body.trimEnd(), 12)))] : []),
-    ...(error !== undefined && !mark && error !== summary && error !== 'Fail on a condition'
+    ...(error !== undefined && !mark && !error.endsWith(summary) && error !== 'Fail on a condition'
       ? [paint.red(inert(excerpt(error, 12)))]
       : []),
     ...(mark ? frameOf(mark, source, paint.red) : []),
