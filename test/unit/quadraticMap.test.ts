@@ -9,6 +9,7 @@ import rewriteCases from '../data/rewrite-cases.json';
 import rewriteInputs from '../data/rewrite-inputs.json';
 import { batchOf, exponentOf, outcomeOf } from '../support/engine';
 import { check, checking, expressionIn, flowOf, TRANSFORM, transformTask } from '../support/flows';
+import { scansOf } from '../support/scans';
 
 const SLOW = '{ "items": $map($, function($r) { { "id": $r.eventId, "amount": $r.value } }) }';
 
@@ -337,7 +338,7 @@ describe('generated expressions', () => {
     expect(rewrites).toBeGreaterThan(30);
   });
 
-  test('are quadratic when reported, and linear and settled after one safe fix', async () => {
+  test('are quadratic when reported, and linear and settled after their fixes', async () => {
     await fc.assert(
       fc.asyncProperty(expression, async (original) => {
         const findings = findingsOf(original, 'array');
@@ -347,9 +348,14 @@ describe('generated expressions', () => {
         const after = fixed.find((_, index) => fixes[index].safe);
         if (after === undefined) return;
         expect(findingsOf(expressionIn(after), 'array')).toEqual([]);
-        // A block that starts a path runs once for each item of its context, which is a cost of another kind.
-        if (original.includes(').sku')) return;
-        expect(await exponentOf(expressionIn(after), 'array'), expressionIn(after)).toBeLessThan(1.35);
+        // A block that starts a path runs once for each item of its context, which is the other rule's to find and fix.
+        let settled = expressionIn(after);
+        for (let round = 0; round < 6; round++) {
+          const [scan] = scansOf(settled, 'array').filter(({ severity }) => severity === 'warning');
+          if (scan?.fixes.length === 0) return;
+          settled = scan?.fixes[0].text ?? settled;
+        }
+        expect(await exponentOf(settled, 'array'), settled).toBeLessThan(1.35);
         // Line items lack the fields that are read, so there a function may never be called.
         if (!/\((?:\$\.)?lines|lines@/.test(original))
           expect(await exponentOf(original, 'array')).toBeGreaterThan(1.35);

@@ -6,6 +6,7 @@ import { collapsingList } from './collapsingList';
 import { conditionalOutput } from './conditionalOutput';
 import { constantCondition } from './constantCondition';
 import { duplicateTaskId } from './duplicateTaskId';
+import { endlessRecursion } from './endlessRecursion';
 import { engineDifference } from './engineDifference';
 import { eventSpecificField } from './eventSpecificField';
 import { hyphenatedName } from './hyphenatedName';
@@ -21,6 +22,7 @@ import { pebbleBraces } from './pebbleBraces';
 import { pebbleSyntax } from './pebbleSyntax';
 import { possiblyAbsent } from './possiblyAbsent';
 import { quadraticMap } from './quadraticMap';
+import { quadraticScan } from './quadraticScan';
 import { removedInKestra2 } from './removedInKestra2';
 import { suspiciousFilter } from './suspiciousFilter';
 import { textOrObject } from './textOrObject';
@@ -52,6 +54,7 @@ export const RULES: readonly Rule[] = [
   conditionalOutput,
   constantCondition,
   duplicateTaskId,
+  endlessRecursion,
   engineDifference,
   eventSpecificField,
   hyphenatedName,
@@ -67,6 +70,7 @@ export const RULES: readonly Rule[] = [
   pebbleSyntax,
   possiblyAbsent,
   quadraticMap,
+  quadraticScan,
   removedInKestra2,
   suspiciousFilter,
   textOrObject,

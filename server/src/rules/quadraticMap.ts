@@ -66,14 +66,17 @@ whole list, which is seldom what was meant.`,
 
 const regroupingsOf = objectMemo((tree: Tree) => findRegroupings(tree, Scopes.of(tree)));
 
-export function regroupingsIn(transform: Transform, { types }: RuleContext): readonly Regrouping[] {
-  const { tree } = transform;
-  if (tree.problems.length > 0) return [];
-  const { found, iteratesRoot } = regroupingsOf(tree);
+export function regroupingsIn(transform: Transform, context: RuleContext): readonly Regrouping[] {
+  if (transform.tree.problems.length > 0) return [];
+  const isArray = hasArrayInput(transform, context);
+  return regroupingsOf(transform.tree).found.filter(({ isOfRoot }) => isArray || !isOfRoot);
+}
+
+/** By its type, or if that is unknown, by how the expression treats it. */
+export function hasArrayInput(transform: Transform, { types }: RuleContext): boolean {
   const input = types.transforms.get(transform)?.input;
-  const isArray =
-    input?.array !== undefined || (iteratesRoot && (!input || (input.unknown & witnesses(input.worlds)) !== NOWHERE));
-  return found.filter(({ isOfRoot }) => isArray || !isOfRoot);
+  const isUnknown = !input || (input.unknown & witnesses(input.worlds)) !== NOWHERE;
+  return input?.array !== undefined || (isUnknown && regroupingsOf(transform.tree).iteratesRoot);
 }
 
 /** The loop up to its function's body, so that the mark does not cover a screenful. */

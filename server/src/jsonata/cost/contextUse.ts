@@ -51,6 +51,27 @@ export function isFirstStep(node: Node): boolean {
     : chain.kind === 'sort' || chain.kind === 'position' || isFirstStep(chain);
 }
 
+/** The whole chain of steps that a node is a link of. */
+export function wholeChainOf(node: Node): Node {
+  const chain = chainParentOf(node);
+  return chain ? wholeChainOf(chain) : node;
+}
+
+/** The engine makes such a call after its function has ended. It takes no depth, and a list of one or none stays a list. */
+export function isTailCall(node: Node): boolean {
+  return node.kind === 'call' && comesLast(node);
+}
+
+function comesLast(node: Node): boolean {
+  const { parent } = node;
+  if (!parent || parent.kind === 'lambda') return parent !== undefined;
+  const isBranch =
+    (parent.kind === 'condition' && parent.test !== node) ||
+    (parent.kind === 'binary' && ['??', '?:'].includes(parent.operator) && parent.right === node) ||
+    (parent.kind === 'block' && parent.expressions.at(-1) === node);
+  return isBranch && comesLast(parent);
+}
+
 function chainOf(node: Node): Node[] {
   if (node.kind === 'path') return [node, ...node.steps.flatMap(chainOf)];
   return 'subject' in node ? [node, ...chainOf(node.subject)] : [node];

@@ -10,7 +10,6 @@ import {
   argumentsOf,
   chainParentOf,
   childrenOf,
-  isPartial,
   subtree,
   type Node,
   type NodeOf,
@@ -18,6 +17,7 @@ import {
 } from '../ast';
 import { ITERATORS } from '../builtins';
 import type { Scopes } from '../scopes';
+import { Follower, type Callable, type Place as PlaceOf } from './follower';
 
 export interface Regrouping {
   /** What repeats the constructors: a call such as `$map(…)`, or a step of a path. */
@@ -50,19 +50,10 @@ interface Fact {
   /** `constant` does not grow with the input; `whole` is a list inside a list, which a step does not take apart. */
   readonly size: 'constant' | 'one' | 'many' | 'whole';
   readonly isRoot?: boolean;
-  readonly callables?: readonly Callable[];
+  readonly callables?: readonly Callable<Fact, Context>[];
 }
 
-type Callable =
-  | { readonly lambda: NodeOf<'lambda'>; readonly context: Context }
-  | { readonly builtin: string }
-  | { readonly target: Fact; readonly given: readonly (Fact | undefined)[] };
-
-interface Place {
-  readonly context: Context;
-  /** The loops around the place, outermost first. */
-  readonly loops: readonly Node[];
-}
+type Place = PlaceOf<Context, Node>;
 
 const ITEM: Context = { kind: 'item', depth: 0, isRoot: false };
 const CONSTANT: Fact = { size: 'constant' };
@@ -70,9 +61,6 @@ const ONE: Fact = { size: 'one' };
 const MANY: Fact = { size: 'many' };
 const ROOT: Fact = { size: 'many', isRoot: true };
 const LIST_FUNCTIONS = new Set('map filter single reduce sort count reverse distinct shuffle zip merge'.split(' '));
-/** Functions that call each other in many ways stop being followed after this many calls. */
-const MAX_CALLS = 2000;
-const MAX_CALL_DEPTH = 20;
 
 export function findRegroupings(tree: Tree, scopes: Scopes): Regroupings {
   const walker = new Walker(scopes);
@@ -100,14 +88,11 @@ export function estimateSteps({ loop, constructors }: Regrouping, scopes: Scopes
   return keys * items * items * (sorts ? Math.log2(items) - 1.25 : 1);
 }
 
-class Walker {
+class Walker extends Follower<Fact, Context, Node> {
   readonly repeated = new Map<NodeOf<'object'>, Omit<Regrouping, 'constructors'>>();
   iteratesRoot = false;
-  private readonly facts = new Map<Node, Fact>();
-  private readonly running: Node[] = [];
-  private calls = 0;
-
-  constructor(private readonly scopes: Scopes) {}
+  protected readonly unknown = MANY;
+  protected readonly constant = CONSTANT;
 
   visit(node: Node, place: Place): Fact {
     switch (node.kind) {
@@ -126,16 +111,13 @@ class Walker {
       case 'object':
         return this.constructorOf(node, place);
       case 'lambda':
-        return { size: 'constant', callables: [{ lambda: node, context: place.context }] };
+        return this.functionOf({ lambda: node, context: place.context });
       case 'call':
         return this.call(node, place);
       case 'binary':
         return node.operator === '~>' ? this.chain(node, place) : this.combine(node, place);
-      case 'bind': {
-        const fact = this.visit(node.value, place);
-        this.facts.set(node.variable, fact);
-        return fact;
-      }
+      case 'bind':
+        return this.bind(node, place);
       case 'block':
         return node.expressions.map((part) => this.visit(part, place)).at(-1) ?? CONSTANT;
       case 'transform':
@@ -152,15 +134,24 @@ class Walker {
 
   private variable(node: NodeOf<'variable'>, context: Context): Fact {
     if (node.name === '$' || (node.name === '' && context.isRoot)) return ROOT;
-    if (node.name === '') return context.kind === 'item' ? ONE : MANY;
-    const builtin = this.scopes.builtinOf(node);
-    if (builtin) return { size: 'constant', callables: [{ builtin: builtin.name }] };
-    return either(this.scopes.bindingsOf(node).map((binding) => this.facts.get(binding) ?? MANY));
+    return node.name === '' ? this.valueOf(context) : this.named(node);
+  }
+
+  protected valueOf(context: Context): Fact {
+    return context.kind === 'item' ? ONE : MANY;
+  }
+
+  protected either(facts: readonly Fact[]): Fact {
+    if (facts.length <= 1) return facts[0] ?? MANY;
+    const callables = [...new Set(facts.flatMap((fact) => fact.callables ?? []))];
+    const size =
+      (['many', 'whole', 'one'] as const).find((wanted) => facts.some((fact) => fact.size === wanted)) ?? 'constant';
+    return { size, callables: callables.length > 0 ? callables : undefined };
   }
 
   private combine(node: Node, place: Place): Fact {
     const facts = childrenOf(node).map((child) => this.visit(child, place));
-    return either(node.kind === 'condition' ? facts.slice(1) : facts);
+    return this.either(node.kind === 'condition' ? facts.slice(1) : facts);
   }
 
   private constructorOf(node: NodeOf<'object'>, place: Place): Fact {
@@ -251,55 +242,7 @@ class Walker {
     return isList ? MANY : subject;
   }
 
-  private chain({ left, right }: NodeOf<'binary'>, place: Place): Fact {
-    let call = right;
-    while ('subject' in call) call = call.subject;
-    if (call.kind === 'call' && argumentsOf(call)[0] === left) return this.visit(right, place);
-    const [input, target] = [this.visit(left, place), this.visit(right, place)];
-    // Between two functions, `~>` makes one that calls both.
-    return input.callables ? either([input, target]) : this.apply(target, [input], right, place.loops);
-  }
-
-  private call(node: NodeOf<'call'>, place: Place): Fact {
-    const target = this.visit(node.callee, place);
-    const given = argumentsOf(node).map((argument) =>
-      argument.kind === 'placeholder' ? undefined : this.visit(argument, place),
-    );
-    if (isPartial(node)) return { size: 'constant', callables: [{ target, given }] };
-    if (this.scopes.takesContext(node)) given.unshift(place.context.kind === 'item' ? ONE : MANY);
-    return this.apply(
-      target,
-      given.map((fact) => fact ?? MANY),
-      node,
-      place.loops,
-    );
-  }
-
-  private apply(target: Fact, args: readonly Fact[], site: Node, loops: readonly Node[]): Fact {
-    if (++this.calls > MAX_CALLS) return MANY;
-    const results = target.callables?.map((callable) => {
-      if ('builtin' in callable) return this.applyBuiltin(callable.builtin, args, site, loops);
-      if ('target' in callable) {
-        const rest = [...args];
-        return this.apply(
-          callable.target,
-          callable.given.map((fact) => fact ?? rest.shift() ?? CONSTANT),
-          site,
-          loops,
-        );
-      }
-      const { lambda, context } = callable;
-      if (this.running.includes(lambda) || this.running.length > MAX_CALL_DEPTH) return MANY;
-      lambda.parameters.forEach((parameter, index) => this.facts.set(parameter, args[index] ?? CONSTANT));
-      this.running.push(lambda);
-      const fact = this.visit(lambda.body, { context, loops });
-      this.running.pop();
-      return fact;
-    });
-    return either(results ?? []);
-  }
-
-  private applyBuiltin(name: string, args: readonly Fact[], site: Node, loops: readonly Node[]): Fact {
+  protected applyBuiltin(name: string, args: readonly Fact[], site: Node, loops: readonly Node[]): Fact {
     const [list = CONSTANT, callback = CONSTANT, initial = ONE] = args;
     this.iteratesRoot ||= list.isRoot === true && LIST_FUNCTIONS.has(name);
     if (ITERATORS.has(name)) {
@@ -327,12 +270,4 @@ function unwrapped(context: Context): Context {
 function firstStepContext(step: Node, { context }: Place): Context {
   if (step.kind === 'variable' || step.kind === 'array') return context;
   return context.kind === 'wrapped' ? unwrapped(context) : ITEM;
-}
-
-function either(facts: readonly Fact[]): Fact {
-  if (facts.length <= 1) return facts[0] ?? MANY;
-  const callables = [...new Set(facts.flatMap((fact) => fact.callables ?? []))];
-  const size =
-    (['many', 'whole', 'one'] as const).find((wanted) => facts.some((fact) => fact.size === wanted)) ?? 'constant';
-  return { size, callables: callables.length > 0 ? callables : undefined };
 }
