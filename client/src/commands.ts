@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
 import { commandId, type CommandName, type FileLocation, type Target } from '../../server/src/lsp/protocol';
+import type { CostDocuments } from './costDocuments';
 import { withoutIcons } from './labels';
 import type { Server } from './server';
 import type { StepDocuments } from './stepDocuments';
@@ -8,7 +9,11 @@ interface Choice extends vscode.QuickPickItem {
   readonly choose?: () => Promise<unknown>;
 }
 
-export function registerCommands(server: Server, stepDocuments: StepDocuments): vscode.Disposable[] {
+export function registerCommands(
+  server: Server,
+  stepDocuments: StepDocuments,
+  costDocuments: CostDocuments,
+): vscode.Disposable[] {
   const addFixture = async (target: Target): Promise<void> =>
     show(await server.execute('newFixture', target), { save: true });
   const waysToAdd = (target: Target): Choice[] => [
@@ -29,6 +34,7 @@ export function registerCommands(server: Server, stepDocuments: StepDocuments): 
     clear: (target) => server.execute('clear', target),
     format: (target) => server.execute('format', target),
     openStep: (target) => stepDocuments.show(target),
+    measureCost: (target) => costDocuments.measure(target),
     openFixture: async (target) => show(await server.execute('openFixture', target), { save: false }),
     writeMock: async (target) => show(await server.execute('writeMock', target), { save: true }),
     newFixture: (target) =>

@@ -9,6 +9,7 @@ import {
   type RunThroughParams,
 } from '../../server/src/lsp/protocol';
 import { registerCommands } from './commands';
+import { CostDocuments } from './costDocuments';
 import { Decorations } from './decorations';
 import { RunThroughs } from './runThroughs';
 import { Server } from './server';
@@ -48,6 +49,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<Api> {
   const server = new Server(languageClient);
   const runThroughs = new RunThroughs();
   const stepDocuments = new StepDocuments(server, runThroughs);
+  const costDocuments = new CostDocuments(server);
 
   const reportFocus = (editor: vscode.TextEditor | undefined): void => {
     if (!editor || !vscode.languages.match(FIXTURE_FILES, editor.document) || !languageClient.isRunning()) return;
@@ -57,9 +59,10 @@ export async function activate(context: vscode.ExtensionContext): Promise<Api> {
   context.subscriptions.push(
     runThroughs,
     stepDocuments,
+    costDocuments,
     new Decorations(runThroughs, context.extensionUri),
     new StatusBar(runThroughs),
-    ...registerCommands(server, stepDocuments),
+    ...registerCommands(server, stepDocuments, costDocuments),
     languageClient.onNotification(RUN_THROUGH, (params: RunThroughParams) => runThroughs.accept(params)),
     vscode.window.onDidChangeActiveTextEditor(reportFocus),
     vscode.window.onDidChangeTextEditorSelection(({ textEditor, kind }) => {

@@ -149,6 +149,18 @@ const TESTS = {
     await eventually(() => assert.equal(diagnosticsOf(flow).length, 1));
     await executeCommand('editor.action.fixAll');
     await eventually(() => assert.equal(flow.getText(), fixed));
+    await replace(flow, fixed, slow);
+  },
+
+  async 'the cost is measured beside the flow, and a fix applies from there'() {
+    const flow = await open('batch.yaml');
+    await executeCommand('jsonataFlows.measureCost');
+    const report = vscode.workspace.textDocuments.find(({ uri }) => uri.scheme === 'jsonata-flows-cost');
+    assert.match(report.getText(), /As written[^]*quadratic[^]*After: Replace[^]*linear/);
+    const [{ command }] = await executeCommand('vscode.executeCodeLensProvider', report.uri);
+    await executeCommand(command.command, ...command.arguments);
+    assert.doesNotMatch(flow.getText(), /\$map\(/);
+    await eventually(() => assert.doesNotMatch(report.getText(), /quadratic|After/));
   },
 };
 

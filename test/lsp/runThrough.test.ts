@@ -22,6 +22,7 @@ describe('the run-through', () => {
       'Open fixture',
       'Clear',
       'Run only this transform',
+      'Measure cost',
     ]);
   });
 

@@ -6,7 +6,8 @@ import { needOf, reportOf, type FlowRun } from './flowRun';
 export interface Lens {
   readonly offset: number;
   readonly title: string;
-  readonly action: 'run' | 'pickFixture' | 'newFixture' | 'openFixture' | 'clear' | 'runTransform' | 'writeMock';
+  readonly action:
+    'run' | 'pickFixture' | 'newFixture' | 'openFixture' | 'clear' | 'runTransform' | 'measureCost' | 'writeMock';
   readonly task?: string;
 }
 
@@ -25,8 +26,11 @@ export function lensesOf(run: FlowRun): Lens[] {
   if (result) lenses.push(atTop('Clear', 'clear'));
 
   for (const { type, id, node } of flow.tasks) {
-    if (type === TRANSFORM_VALUE && id !== '')
-      lenses.push({ offset: node.start, title: 'Run only this transform', action: 'runTransform', task: id });
+    if (type !== TRANSFORM_VALUE || id === '') continue;
+    lenses.push(
+      { offset: node.start, title: 'Run only this transform', action: 'runTransform', task: id },
+      { offset: node.start, title: 'Measure cost', action: 'measureCost', task: id },
+    );
   }
   const report = reportOf(run);
   const { need, step } = (report && needOf(report)) ?? {};

@@ -14,6 +14,7 @@ import type { FixtureSet } from '../workspace/fixtures';
 import type { OpenFlow } from '../workspace/openFlow';
 import type { Session } from '../workspace/session';
 import { editBetween, refuse, toTextEdit, uriOf } from './convert';
+import { measureCost } from './measureCost';
 import type { CommandName, CommandResults, FileLocation, StepText, Target } from './protocol';
 
 interface Invocation {
@@ -101,17 +102,18 @@ export const COMMANDS: {
     return write(call, path, (text) => withMock(text, need, flow));
   },
 
-  runTransform: (call) => {
-    const { target, flow, offset } = call;
-    const transforms = flow.tasks.filter(({ type }) => type === TRANSFORM_VALUE);
-    const task =
-      target.task ??
-      (
-        transforms.findLast(({ node }) => node.start <= offset) ??
-        transforms[0] ??
-        refuse('This flow has no TransformValue task.')
-      ).id;
-    return stepText(call, task, 'output');
+  runTransform: (call) => stepText(call, transformIdOf(call), 'output'),
+
+  measureCost: async (call) => {
+    const { document, session, connection } = call;
+    const task = transformIdOf(call);
+    const run = await runReaching(call, task);
+    const { snapshot } = document;
+    if (!snapshot.file.flows.includes(run.flow)) refuse('The flow has changed.');
+    const transform =
+      run.flow.transforms.find((one) => one.task.id === task) ?? refuse('This task has no JSONata expression.');
+    const step = stepOf(run, task) ?? refuse(`The cost cannot be measured. ${whyNoStep(call, run)}`);
+    return measureCost({ snapshot, transform, step, fixture: run.fixture }, session.workspace, connection);
   },
 
   openStep: (call) => stepText(call, call.target.task ?? '', call.target.part ?? 'output'),
@@ -145,19 +147,30 @@ async function settledRun({ document, flow }: Invocation): Promise<FlowRun> {
   return run.result ? run : { ...run, result: await document.runApart(run.flow) };
 }
 
+/** The TransformValue task that the command names, or else the one at the cursor. */
+function transformIdOf({ target, flow, offset }: Invocation): string {
+  const transforms = flow.tasks.filter(({ type }) => type === TRANSFORM_VALUE);
+  const nearest = transforms.findLast(({ node }) => node.start <= offset) ?? transforms[0];
+  return target.task ?? nearest?.id ?? refuse('This flow has no TransformValue task.');
+}
+
+/** If the run did not reach a transform, it runs alone on what its `from` gives. */
+async function runReaching(call: Invocation, task: string): Promise<FlowRun> {
+  const run = await settledRun(call);
+  const step = stepOf(run, task);
+  if (step?.input || step?.error || run.flow.task(task)?.type !== TRANSFORM_VALUE) return run;
+  return { ...run, result: await call.document.runApart(run.flow, { task, payloadIsInput: false }) };
+}
+
+function whyNoStep({ document }: Invocation, run: FlowRun): string | undefined {
+  return reportOf(run) ? 'This step did not run.' : statusOf(document.snapshot.file, run)?.text;
+}
+
 async function stepText(call: Invocation, task: string, part: NonNullable<Target['part']>): Promise<StepText> {
   const { document } = call;
-  let run = await settledRun(call);
-  // If the run did not reach a transform, it runs alone on what its `from` gives.
-  if (!stepOf(run, task)?.input && run.flow.task(task)?.type === TRANSFORM_VALUE && !stepOf(run, task)?.error) {
-    run = { ...run, result: await document.runApart(run.flow, { task, payloadIsInput: false }) };
-  }
+  const run = await runReaching(call, task);
   const step = stepOf(run, task);
-  const error = step
-    ? (step.error ?? step.summary)
-    : reportOf(run)
-      ? 'This step did not run.'
-      : statusOf(document.snapshot.file, run)?.text;
+  const error = step ? (step.error ?? step.summary) : whyNoStep(call, run);
   const text = (step && stepPart(step, part)) ?? JSON.stringify({ error }, undefined, 2);
   return { flow: Math.max(0, document.snapshot.file.flows.indexOf(run.flow)), task, text: `${text}\n` };
 }

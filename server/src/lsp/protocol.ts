@@ -49,7 +49,7 @@ export interface FocusParams {
 /** The one argument of every command. */
 export interface Target {
   readonly uri: string;
-  /** Any line of the flow or, for `runTransform`, of the task. */
+  /** Any line of the flow or, for `runTransform` and `measureCost`, of the task. */
   readonly line?: number;
   /** Which of the file's flows, in place of `line`. */
   readonly flow?: number;
@@ -73,6 +73,19 @@ export interface StepText {
   readonly text: string;
 }
 
+/** How the steps of a transform grow with its input, before and after each fix. */
+export interface CostReport {
+  readonly task: string;
+  readonly text: string;
+  /** The file that was measured. The edits fit no other. */
+  readonly flowText: string;
+  /** Each with the line of `text` that is about it. */
+  readonly fixes: readonly {
+    readonly line: number;
+    readonly edit: { readonly range: Range; readonly newText: string };
+  }[];
+}
+
 /** What each command answers, through `workspace/executeCommand`, under the name `jsonataFlows.<key>`. */
 export interface CommandResults {
   run: null;
@@ -84,6 +97,8 @@ export interface CommandResults {
   writeMock: FileLocation;
   runTransform: StepText;
   openStep: StepText;
+  /** Null if it was cancelled. */
+  measureCost: CostReport | null;
 }
 
 export type CommandName = keyof CommandResults;

@@ -1,9 +1,11 @@
+import { costJob } from './costJob';
 import type { Job, JobContext } from './job';
 import { runJob } from './runJob';
 
 /** What a worker can do. Only the worker imports the table; `Runner.job` takes its types from it. */
 export const JOBS = {
   run: runJob,
+  cost: costJob,
 } satisfies Record<string, Job<never, unknown, unknown>>;
 
 export type JobName = keyof typeof JOBS;
