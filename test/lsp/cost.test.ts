@@ -1,6 +1,6 @@
 import { expect, onTestFinished, test } from 'vitest';
 import { URI } from 'vscode-uri';
-import { flowOf, transformTask } from '../support/flows';
+import { CORE, flowOf, transformTask } from '../support/flows';
 import { startLanguageServer } from '../support/languageClient.mjs';
 import { applied, editing } from '../support/lsp';
 import { CLI, project } from '../support/project';
@@ -41,6 +41,16 @@ test('measures several fixes together, with what Pebble printed', async () => {
   expect(text).not.toMatch(/Stopped|DIFFERENT/);
   expect(fixes).toHaveLength(3);
 }, 60_000);
+
+test('grows the record of a TransformItems', async () => {
+  const write = `- id: file\n  type: ${CORE}storage.Write\n  content: "{{ trigger.body | toJson }}"\n`;
+  const items = transformTask('orders.(total / $sum($$.orders.total))')
+    .replace('TransformValue', 'TransformItems')
+    .replace('trigger.body', 'outputs.file.uri');
+  const editor = await editing('shop.yaml', { files: { ...filesOf(''), 'shop.yaml': flowOf(write + items) } });
+  expect(await editor.lenses()).toContain('Measure cost');
+  expect((await editor.command('measureCost')).text).toMatch(/Grown: orders[^]*quadratic[^]*linear/);
+});
 
 test('says when a fix changes the result, and when the grown input fails', async () => {
   expect((await measured('$map(orders, function($o, $i, $all) { $all[$i - 1].total })')).text).toContain('DIFFERENT');

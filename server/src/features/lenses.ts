@@ -1,3 +1,4 @@
+import { isTransform } from '../flow/flow';
 import { payloadRouteOf } from '../flow/payloadRoute';
 import { TRANSFORM_VALUE } from '../flow/typeNames';
 import type { Need } from '../pebble/errors';
@@ -25,12 +26,12 @@ export function lensesOf(run: FlowRun): Lens[] {
   }
   if (result) lenses.push(atTop('Clear', 'clear'));
 
-  for (const { type, id, node } of flow.tasks) {
-    if (type !== TRANSFORM_VALUE || id === '') continue;
-    lenses.push(
-      { offset: node.start, title: 'Run only this transform', action: 'runTransform', task: id },
-      { offset: node.start, title: 'Measure cost', action: 'measureCost', task: id },
-    );
+  for (const task of flow.tasks) {
+    const { type, id, node } = task;
+    const atTask = (title: string, action: Lens['action']): Lens => ({ offset: node.start, title, action, task: id });
+    if (id === '') continue;
+    if (type === TRANSFORM_VALUE) lenses.push(atTask('Run only this transform', 'runTransform'));
+    if (isTransform(task)) lenses.push(atTask('Measure cost', 'measureCost'));
   }
   const report = reportOf(run);
   const { need, step } = (report && needOf(report)) ?? {};

@@ -6,7 +6,8 @@ import { formatTransform, transformAt } from '../features/formatting';
 import { skeletonOf, withMock } from '../features/newFixture';
 import { statusOf } from '../features/runThrough';
 import { indented, stepPart } from '../features/stepParts';
-import type { Flow } from '../flow/flow';
+import { isTransform, type Flow } from '../flow/flow';
+import type { Task } from '../flow/task';
 import { TRANSFORM_VALUE } from '../flow/typeNames';
 import { DEFAULTS_FILE, isScenarioFile } from '../payloads/fixture';
 import { Lines } from '../text/lines';
@@ -102,11 +103,14 @@ export const COMMANDS: {
     return write(call, path, (text) => withMock(text, need, flow));
   },
 
-  runTransform: (call) => stepText(call, transformIdOf(call), 'output'),
+  runTransform: (call) => {
+    const transforms = call.flow.tasks.filter(({ type }) => type === TRANSFORM_VALUE);
+    return stepText(call, taskIdOf(call, transforms, 'TransformValue'), 'output');
+  },
 
   measureCost: async (call) => {
     const { document, session, connection } = call;
-    const task = transformIdOf(call);
+    const task = taskIdOf(call, call.flow.tasks.filter(isTransform), 'JSONata');
     const run = await runReaching(call, task);
     const { snapshot } = document;
     if (!snapshot.file.flows.includes(run.flow)) refuse('The flow has changed.');
@@ -147,11 +151,10 @@ async function settledRun({ document, flow }: Invocation): Promise<FlowRun> {
   return run.result ? run : { ...run, result: await document.runApart(run.flow) };
 }
 
-/** The TransformValue task that the command names, or else the one at the cursor. */
-function transformIdOf({ target, flow, offset }: Invocation): string {
-  const transforms = flow.tasks.filter(({ type }) => type === TRANSFORM_VALUE);
-  const nearest = transforms.findLast(({ node }) => node.start <= offset) ?? transforms[0];
-  return target.task ?? nearest?.id ?? refuse('This flow has no TransformValue task.');
+/** The task that the command names, or else the one of these at the cursor. */
+function taskIdOf({ target, offset }: Invocation, among: readonly Task[], kind: string): string {
+  const nearest = among.findLast(({ node }) => node.start <= offset) ?? among[0];
+  return target.task ?? nearest?.id ?? refuse(`This flow has no ${kind} task.`);
 }
 
 /** If the run did not reach a transform, it runs alone on what its `from` gives. */
