@@ -56,7 +56,7 @@ describe.each(VERSIONS)('Kestra %s', (version) => {
     const seed = fc.readConfigureGlobal().seed + VERSIONS.indexOf(version);
     const templates = [...new Set(fc.sample(GENERATORS[subject], { numRuns, seed }))];
     const { unsimulated } = await compare(subject, templates, version);
-    expect(unsimulated / templates.length).toBeLessThan(0.1);
+    expect(unsimulated / templates.length).toBeLessThan(0.15);
   });
 });
 

@@ -35,11 +35,15 @@ s | endsWith('d') ¦ 'a.b.c' | substringBefore('.') ¦ 'a.b.c' | substringBefore
 'a.b.c' | substringAfterLast('.') ¦ 'Zoë' | base64encode ¦ 'Wm/Dqw==' | base64decode ¦ 'a b&' | urlencode ¦ 'a+%26' | urldecode
 s | md5 ¦ s | sha1 ¦ s | sha256 ¦ s | sha512 | length ¦ s | regexMatch('b.') ¦ s | regexReplace('[a-c]', '-')
 s | regexExtract('(b)c', 1) ¦ s | regexExtract('(b)c', 2) ¦ lines | indent(2) ¦ crlf | nindent(1, '>') ¦ lines | indent(i)
+lines | regexMatch('b$') ¦ crlf | regexReplace('[\s$]|\S$', '-') ¦ fromJson('"a\u00a0b c"') | split('\s')
 e | nindent(2) ¦ lines | nl2br ¦ crlf | nl2br ¦ m | toJson ¦ s | toJson ¦ nul | toJson ¦ m | json ¦ e | default('D') ¦ z | default(1)
 missing | upper | default('D') ¦ l | first ¦ le | first ¦ l | last ¦ e | first ¦ s | first ¦ s | last | upper ¦ s | first == 'a'
 s | first == ('ab' | first) ¦ s | first | string == 'a' ¦ s | first | trim ¦ [s | first] ¦ s | length ¦ i | length ¦ ln | join('-')
 s | join ¦ s | slice(1, 3) ¦ l | slice(0, 4) ¦ m | keys ¦ l | keys ¦ m | values ¦ [l, [l]] | flatten ¦ l | reverse ¦ l | sort
 ls | rsort ¦ ls | distinct ¦ nul | distinct ¦ l | chunk(2) ¦ l | merge(ls) ¦ m | merge({'k': 2}) ¦ m | merge(ls) ¦ -x | abs
+m | keys | sort ¦ (m | keys)[0] ¦ (m | keys).size ¦ m | values | slice(1) ¦ m | keys | jq('sort') ¦ [m | keys] | flatten
+s | split(' ') | sort ¦ s | split(' ') | reverse ¦ (s | split(' '))[1] ¦ 'd' isIn (s | split(' ')) ¦ s | split(' ') contains 'd'
+s | split(' ') == ['abc', 'd'] ¦ ',' | split(',') is empty ¦ ls + (s | split(' ')) ¦ [l] | flatten | sort ¦ e | jq('.a')
 s | className ¦ i | className ¦ 1 | className ¦ x | className ¦ s | first | className
 n | number + 1 ¦ i | number ¦ s | number ¦ '010' | number ¦ '08' | number ¦ '0x1F' | number ¦ '1e3' | number ¦ f | number
 f | number | className ¦ f | number * 3 ¦ f | number * 1.0 ¦ f | number == 19.99 ¦ f | number('DOUBLE') == 19.99
@@ -105,6 +109,7 @@ const TAGS = cases`
 {% for v in m %}{{ v.key }}{{ v.getValue() }} {{ v }};{% endfor %} ¦ {% set q = 0 %}{% for v in l %}{% set q = q + v %}{% endfor %}{{ q }}
 {% macro p(a, b='!') %}{{ a }}{{ b }}{% endmacro %}{{ p(l) }}{{ p(b=1, a=2) }} ¦ {% macro p() %}{{ s }}{% endmacro %}{{ p() }}
 {% filter upper | abbreviate(4) %}{{ s }}{% endfilter %} ¦ {% block 'b' %}{{ i }}{% endblock %} ¦ {% verbatim %} {{ a }}{% endverbatim %}
+{% block b %}{{ l }}{% endblock %}{{ block('b') }}{{ block('none') }} ¦ {% block b %}{{ parent() }}{% endblock %}
 a {{- s -}} b {{-i}} ¦ a{# c #}b ¦ {"a":{"b":{{ i }}}} ¦ {% include 'a' %} ¦ {% if t %}a{% elif t %}b{% endif %} ¦ {{ s ?: 1 }}`;
 
 const printing = [

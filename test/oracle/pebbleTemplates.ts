@@ -18,7 +18,7 @@ const padded = (min, max) => fc.integer({ min, max }).map((number) => String(num
 
 const atom = phrases(`s¦e¦n¦f¦i¦z¦d¦x¦big¦t¦no¦nul¦l¦ls¦le¦ln¦m¦me¦j¦dt¦lm¦lines¦missing¦m.a¦m.c¦m.zz¦l[0]¦l[5]¦lm[1].k
   s.length¦l.size¦l.first¦s.toUpperCase()¦m.get('b')¦1¦2¦0¦1.5¦true¦null¦'a'¦''¦'b,a'¦"x#{i}"¦[1, 'a']¦(f | number)¦(s | first)
-  {'k': 1, 'zeta': s, 'a': nul}`);
+  {'k': 1, 'zeta': s, 'a': nul}¦(s | split(' '))¦(m | keys)¦(m | values)¦(l | flatten)`);
 // `sort` and `reverse` are left out: they change their input, which is a known difference.
 const filter = words(`upper lower trim title capitalize length first last toJson string keys values flatten distinct abs
   slugify base64encode base64decode urlencode urldecode md5 sha256 number number('INT') join join(',') default('D') slice(1)
@@ -118,7 +118,15 @@ const { json } = fc.letrec((tie) => ({
     yamlText,
     fc.constantFrom(1, 2.5, true, null),
     fc.array(tie('json'), { maxLength: 3 }),
-    fc.dictionary(fc.oneof(words('a b c'), words('d e f'), yamlText), tie('json'), { maxKeys: 3 }),
+    fc.dictionary(
+      fc.oneof(
+        words('a b c'),
+        words('d e f'),
+        yamlText.filter((key) => /^.+$/.test(key)),
+      ),
+      tie('json'),
+      { maxKeys: 3 },
+    ),
   ),
 }));
 const yaml = text`{{ ${fc.constantFrom('', 'yaml')}(fromJson('${json.map((value) => JSON.stringify(value))}') | yaml) }}`;

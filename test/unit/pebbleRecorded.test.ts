@@ -20,5 +20,15 @@ test('every simulated builtin that runs without a server has a case that succeed
     .filter(
       (name) => !succeeding.some((template) => new RegExp(`(?:\\| |is )${name}\\b|\\b${name}\\(`).test(template)),
     );
-  expect(unrecorded.sort()).toEqual(['errorLogs', 'id', 'ksuid', 'kv', 'randomPort', 'render', 'renderOnce', 'secret']);
+  expect(unrecorded.sort()).toEqual([
+    'errorLogs',
+    'id',
+    'ksuid',
+    'kv',
+    'parent',
+    'randomPort',
+    'render',
+    'renderOnce',
+    'secret',
+  ]);
 });

@@ -94,6 +94,8 @@ export interface Template {
   readonly expressions: readonly Expression[];
   /** The names that `set`, `for` and `macro` introduce. */
   readonly locals: ReadonlySet<string>;
+  /** The body of each `{% block %}`, which `body` has in its place too. */
+  readonly blocks: ReadonlyMap<string, readonly Statement[]>;
   readonly problems: readonly SyntaxProblem[];
 }
 

@@ -1,5 +1,6 @@
 import { isNumeric, type Value, type ValueMap } from '../data/value';
 import type { Expression, ExpressionOf, Statement } from './ast';
+import { collectionKind } from './collections';
 import { memberOf, MissingAttribute, NotSimulated, OpenMap, PebbleError } from './errors';
 import { inHashOrder, javaString } from './java';
 import { builtinOf, type Invoking } from './library';
@@ -17,6 +18,7 @@ export interface Scope {
   callMacro(call: ExpressionOf<'call'>): string | undefined;
   renderBody(body: readonly Statement[]): string;
   renderSource(source: string): string;
+  renderBlock(name: string): string;
 }
 
 export function evaluate(expression: Expression, scope: Scope): Value {
@@ -119,7 +121,8 @@ function member(source: Expression, key: Value, scope: Scope): Value {
     if (isNumeric(key)) throw new PebbleError(`A map cannot be read by position, as with [${name}]`);
     return found(memberOf(object, name), name);
   }
-  if (Array.isArray(object) && /^\d+$/.test(name)) return found(object[Number(name)], name);
+  const hasOrder = collectionKind(object) !== 'set' && collectionKind(object) !== 'values';
+  if (Array.isArray(object) && hasOrder && /^\d+$/.test(name)) return found(object[Number(name)], name);
   const property = readProperty(object, name);
   if (property !== undefined) return property;
   throw new MissingAttribute(object === null && source.kind === 'variable' ? source.name : name);
@@ -172,7 +175,16 @@ function invoke(expression: Invoking, scope: Scope): Value {
   const absent = builtin.parameters?.slice(0, builtin.required ?? 0).find((parameter) => !args.has(parameter));
   if (absent) throw new PebbleError(`\`${name}\` expects an argument '${absent}'.`);
   if (!builtin.apply) throw new NotSimulated(`Pebble's \`${name}\` is not simulated.`);
-  return builtin.apply(input, new Call(name, args, environment, (source) => scope.renderSource(source)));
+  return builtin.apply(
+    input,
+    new Call(
+      name,
+      args,
+      environment,
+      (source) => scope.renderSource(source),
+      (block) => scope.renderBlock(block),
+    ),
+  );
 }
 
 export function bindArguments({ args }: Invoking, parameters: readonly string[] | undefined, scope: Scope): ValueMap {

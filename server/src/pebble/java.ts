@@ -1,6 +1,7 @@
 /** What Java's own classes do to values, where it shows through Pebble. */
 import { printNumber } from '../data/print';
 import { Double, isNumeric, toNumber, type Numeric, type Value, type ValueMap } from '../data/value';
+import { collection, collectionKind, javaList } from './collections';
 import { NotSimulated } from './errors';
 
 /** What `{% for %}` gives for each member of a map. */
@@ -41,6 +42,9 @@ export function isCharacter(value: unknown): boolean {
 /** `String.valueOf`, which is what `~`, `join` and the text filters see. */
 export function javaString(value: Value): string {
   if (isNumeric(value)) return printNumber(value);
+  if (collectionKind(value) === 'array') {
+    throw new NotSimulated('As text, what `split` gives is a memory address in Kestra. Use `join` or `toJson` on it.');
+  }
   if (Array.isArray(value)) return `[${value.map(javaString).join(', ')}]`;
   if (value instanceof MapEntry) return [...value.values()].map(javaString).join('=');
   if (!(value instanceof Map)) return String(value);
@@ -51,8 +55,10 @@ export function javaString(value: Value): string {
 export function javaEquals(a: Value, b: Value | undefined): boolean {
   if (a instanceof Double) return b instanceof Double && javaClass(a) === javaClass(b) && Object.is(a.value, b.value);
   if (isCharacter(a)) return isCharacter(b) && javaString(a) === javaString(b ?? null);
-  if (Array.isArray(a))
-    return Array.isArray(b) && a.length === b.length && a.every((item, i) => javaEquals(item, b[i]));
+  if (Array.isArray(a) && Array.isArray(b) && a.length === b.length) {
+    if (javaList(a) && javaList(b)) return a.every((item, i) => javaEquals(item, b[i]));
+    if (collectionKind(a) === 'set' && collectionKind(b) === 'set') return a.every((key) => b.includes(key));
+  }
   if (!(a instanceof Map)) return a === b;
   return b instanceof Map && a.size === b.size && [...a].every(([key, member]) => javaEquals(member, b.get(key)));
 }
@@ -92,8 +98,14 @@ export function javaRegex(pattern: string): RegExp {
   const refusal = new NotSimulated(`The Java pattern \`${pattern}\` is not simulated.`);
   if (/\\[AEGHPQRVXZahpvz]|&&/.test(pattern.replaceAll('\\\\', ''))) throw refusal;
   const [, flags = '', rest = pattern] = /^\(\?([ims]+)\)([^]*)/.exec(pattern) ?? [];
+  // Java's `\s` is ASCII, and its `$` also matches before a last line break.
+  const source = rest.replace(/\[(?:\\[^]|[^\]])*\]|\\[^]|\$/g, (piece) => {
+    if (piece === '$') return flags.includes('m') ? piece : '(?=(?:\\r\\n?|(?<!\\r)\\n)?$)';
+    if (piece === '\\s' || piece === '\\S') return `[${piece === '\\S' ? '^' : ''}\\t-\\r ]`;
+    return piece.replace(/\\[^]/g, (escape) => (escape === '\\s' ? ' \\t-\\r' : escape));
+  });
   try {
-    return new RegExp(rest, `g${flags}`);
+    return new RegExp(source, `g${flags}`);
   } catch {
     throw refusal;
   }
@@ -106,7 +118,7 @@ export function javaReplaceAll(text: string, pattern: string, replacement: strin
   return text.replace(javaRegex(pattern), translated);
 }
 
-export function javaSplit(text: string, pattern: string, limit: number): string[] {
+export function javaSplit(text: string, pattern: string, limit: number): Value[] {
   const parts: string[] = [];
   let start = 0;
   for (const match of text.matchAll(javaRegex(pattern))) {
@@ -115,10 +127,10 @@ export function javaSplit(text: string, pattern: string, limit: number): string[
     parts.push(text.slice(start, match.index));
     start = match.index + match[0].length;
   }
-  if (parts.length === 0) return [text];
+  if (parts.length === 0) return collection('array', [text]);
   parts.push(text.slice(start));
   while (limit === 0 && parts.at(-1) === '') parts.pop();
-  return parts;
+  return collection('array', parts);
 }
 
 /** `URLEncoder.encode`. */

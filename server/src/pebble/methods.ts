@@ -1,5 +1,6 @@
 /** The methods of Java's classes that templates call most, as in `name.toUpperCase()` and `list.size`. */
 import { Double, isNumeric, type Value, type ValueMap } from '../data/value';
+import { collection, javaCollection, javaList } from './collections';
 import { MissingAttribute, NotSimulated, PebbleError } from './errors';
 import {
   character,
@@ -45,9 +46,13 @@ const STRING: Methods<string> = {
   'substring(ii)': substring,
 };
 
+const COLLECTION: Methods<Value[]> = {
+  'size()': (items) => items.length,
+  'isEmpty()': (items) => items.length === 0,
+};
+
 const LIST: Methods<Value[]> = {
-  'size()': (list) => list.length,
-  'isEmpty()': (list) => list.length === 0,
+  ...COLLECTION,
   'get(i)': item,
   'getFirst()': (list) => item(list, 0),
   'getLast()': (list) => item(list, list.length - 1),
@@ -62,8 +67,8 @@ const MAP: Methods<ValueMap> = {
   'getOrDefault(oo)': (map, key: string, fallback: Value) => (map.has(key) ? (map.get(key) ?? null) : fallback),
   'containsKey(o)': (map, key: string) => map.has(key),
   'containsValue(o)': (map, wanted: Value) => [...map.values()].some((held) => javaEquals(held, wanted)),
-  'keySet()': (map) => [...map.keys()],
-  'values()': (map) => [...map.values()],
+  'keySet()': (map) => collection('set', [...map.keys()]),
+  'values()': (map) => collection('values', [...map.values()]),
 };
 
 const ENTRY: Methods<ValueMap> = {
@@ -110,7 +115,8 @@ function find(self: Value, name: string, parameters: string): ((args: readonly V
   };
   const general = among(ANY, self);
   if (typeof self === 'string') return general ?? among(STRING, self);
-  if (Array.isArray(self)) return general ?? among(LIST, self);
+  if (Array.isArray(self))
+    return general ?? among(javaList(self) ? LIST : javaCollection(self) ? COLLECTION : {}, self);
   if (self instanceof Map) return general ?? among(self instanceof MapEntry ? ENTRY : MAP, self);
   return isNumeric(self) ? (general ?? among(NUMBER, self)) : general;
 }

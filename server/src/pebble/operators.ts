@@ -1,5 +1,6 @@
 import { Double, isNumeric, kindOf, toNumber, type Numeric, type Value } from '../data/value';
 import type { KestraVersion } from './ast';
+import { collectionKind, javaCollection, javaList } from './collections';
 import { PebbleError } from './errors';
 import { character, Float, javaClass, javaEquals, javaString, javaTrim, widened } from './java';
 
@@ -66,7 +67,7 @@ export function isTruthyText(rendered: string): boolean {
 
 export function isEmpty(value: Value): boolean {
   if (typeof value === 'string') return javaTrim(value) === '';
-  return value === null || (Array.isArray(value) && value.length === 0) || (value instanceof Map && value.size === 0);
+  return value === null || javaCollection(value)?.length === 0 || (value instanceof Map && value.size === 0);
 }
 
 export function concatenate(values: readonly Value[]): string {
@@ -119,7 +120,8 @@ function comparison(name: string, holds: <T>(a: T, b: T) => boolean): Operator {
 
 function add(left: Value, right: Value): Value {
   if (typeof left === 'string' || typeof right === 'string') return javaString(left) + javaString(right);
-  if (Array.isArray(left)) return left.concat(right);
+  const list = javaList(left);
+  if (list) return [...list, ...(javaCollection(right) ?? [right])];
   return calculate(
     left,
     right,
@@ -129,16 +131,18 @@ function add(left: Value, right: Value): Value {
 }
 
 function subtract(left: Value, right: Value): Value {
-  if (!Array.isArray(left))
+  const list = javaList(left);
+  if (!list)
     return calculate(
       left,
       right,
       (a, b) => a - b,
       (a, b) => a - b,
     );
-  if (Array.isArray(right)) return left.filter((item) => !contains(right, item));
-  const found = left.findIndex((item) => javaEquals(item, right));
-  return left.filter((_, index) => index !== found);
+  const removed = javaCollection(right);
+  if (removed) return list.filter((item) => !removed.some((other) => javaEquals(item, other)));
+  const found = list.findIndex((item) => javaEquals(item, right));
+  return list.filter((_, index) => index !== found);
 }
 
 function calculate(
@@ -179,11 +183,12 @@ function contains(container: Value, item: Value): boolean {
       `Contains operator can only be used on Collections, Maps and arrays. Actual type was: java.lang.${javaClass(container)}`,
     );
   }
-  return (Array.isArray(item) ? item : [item]).every((wanted) => container.some((held) => javaEquals(held, wanted)));
+  const all = collectionKind(container) === 'array' ? undefined : javaCollection(item);
+  return (all ?? [item]).every((wanted) => container.some((held) => javaEquals(held, wanted)));
 }
 
 function isIn(item: Value, container: Value): boolean {
-  const members = container instanceof Map ? [...container].flat() : Array.isArray(container) ? container : [];
+  const members = container instanceof Map ? [...container].flat() : (javaCollection(container) ?? []);
   if (item === null) return false;
   if (Array.isArray(container) && container.includes(null))
     throw new PebbleError('`isIn` fails on a list that holds null');

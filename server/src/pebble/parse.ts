@@ -29,6 +29,7 @@ class TemplateParser {
   private readonly parser: ExpressionParser;
   private readonly tags: Tag[] = [];
   private readonly locals = new Set<string>();
+  private readonly blocks = new Map<string, readonly Statement[]>();
   /** The tags that each open block waits for, outermost first. */
   private readonly awaited: (readonly string[])[] = [];
   private trimsNextText = false;
@@ -44,9 +45,9 @@ class TemplateParser {
 
   template(): Template {
     const body = this.statements([]);
-    const { source, tags, locals } = this;
+    const { source, tags, locals, blocks } = this;
     const { tokens, problems } = this.scanner;
-    return { source, body, tokens, tags, locals, problems, expressions: this.parser.expressions };
+    return { source, body, tokens, tags, locals, blocks, problems, expressions: this.parser.expressions };
   }
 
   /** Parses up to a tag that this block or one around it waits for. */
@@ -192,10 +193,13 @@ class TemplateParser {
         body.push(...this.bodyOf(opener, keyword));
         return [{ kind: 'print', value, ...whole() }];
       }
-      case 'block':
-        if (scanner.peek().kind === 'string') scanner.next();
-        else parser.name('the name of the block');
-        return this.bodyOf(opener, keyword);
+      case 'block': {
+        const isQuoted = scanner.peek().kind === 'string';
+        const name = isQuoted ? scanner.next().text.slice(1, -1) : parser.name('the name of the block').text;
+        const body = this.bodyOf(opener, keyword);
+        this.blocks.set(name, body);
+        return body;
+      }
       default:
         this.rejectTag(keyword);
         this.close(opener);

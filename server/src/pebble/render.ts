@@ -123,6 +123,14 @@ class Renderer implements Scope {
     return new Renderer(this.template, this.environment, this.locals, this.nesting).run(body);
   }
 
+  renderBlock(name: string): string {
+    const { template, environment, locals, nesting } = this;
+    // As in a macro, lists and maps print in Java's form.
+    return new Renderer(template, environment, locals, nesting + 1, (value) => concatenate([value])).run(
+      template.blocks.get(name) ?? [],
+    );
+  }
+
   renderSource(source: string): string {
     const template = parseTemplate(source, this.environment.version);
     try {

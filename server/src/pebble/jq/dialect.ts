@@ -163,6 +163,8 @@ export function inKestrasDialect(program: string, now: Date, hasLongNumbers: boo
   if (/\bcatch\b(?!\s*(?:"\s*"|-?\d|null\b|true\b|false\b|empty\b|\[\]|\{\}))/.test(bare)) {
     throw new NotSimulated('The wording of a jq error is not simulated, and this `catch` may read it.');
   }
+  if (/\btry\b(?:(?!\bcatch\b)[^])*\btry\b/.test(bare))
+    throw new NotSimulated('A jq `try` in another is not simulated.');
   if (/(?:\.\w*|[\])])\[(?![^\]]*\b(?:floor|ceil|round)\b)[^\]]*(?<!\/)\/(?!\/)/.test(bare)) {
     throw new NotSimulated('A jq index that may have a fraction is not simulated. Add `| floor`.');
   }

@@ -15,6 +15,9 @@ const answers = textMemo<Value[]>(1_000_000);
 
 /** Kestra's `jq` filter, which always gives the list of all results. */
 export function jq(input: Value, program: string, now: Date): Value[] {
+  if (typeof input === 'string' && input.trim() === '' && !/^\s*\.\w/.test(program)) {
+    throw new NotSimulated('jq on empty text is not simulated.');
+  }
   const data = typeof input === 'string' ? tryReadJson(input, { ignoreRest: true }) : withoutNulls(input);
   if (data === undefined) throw failure(`the input is a string that is not JSON: ${abbreviate(printJson(input), 60)}`);
   const found = followPath(data, program);

@@ -12,8 +12,8 @@ last — The last item of a list, or the last character of a string, which equal
 length — How many items, keys or characters there are.
 join — The items as one string, with the separator between them.
 slice — Part of a list or a string. The end is not included.
-keys — The keys of a map, or the positions of a list.
-values — The values of a map, as a list.
+keys — The keys of a map, as a set that \`sort\`, \`slice\` and \`[0]\` fail on. Of a list, its positions.
+values — The values of a map, as a collection that \`sort\`, \`slice\` and \`[0]\` fail on.
 flatten — Takes the lists in a list apart, one level deep.
 reverse — The items in the opposite order.
 sort — The items in ascending order.
@@ -33,7 +33,7 @@ capitalize — Makes the first letter a capital.
 title — Makes the first letter of each word a capital.
 abbreviate — Cuts the text to a length, the closing dots included.
 slugify — The text in lower case with hyphens, fit for a URL.
-split — The pieces between matches of a regular expression.
+split — The pieces between matches of a regular expression, as an array that \`isIn\` finds nothing in.
 replace — Replaces each key of a map by its value.
 escapeChar — Escapes quotes for a \`single\`, \`double\` or \`shell\` string.
 number — Reads a number from text. A short decimal becomes a 32-bit float, unless the type is \`DOUBLE\`. It fails on a value that is a number already.

@@ -1,5 +1,6 @@
 import { isNumeric, kindOf, toNumber, type Value, type ValueMap } from '../../data/value';
 import type { KestraVersion } from '../ast';
+import { describeCollection, javaList } from '../collections';
 import { PebbleError } from '../errors';
 import { isCharacter } from '../java';
 
@@ -49,6 +50,7 @@ export class Call {
     readonly environment: Environment,
     /** Renders a template with the caller's variables. */
     readonly render: (source: string) => string,
+    readonly renderBlock: (name: string) => string,
   ) {}
 
   value(parameter: string): Value {
@@ -77,12 +79,16 @@ export class Call {
   }
 
   asList(input: Value): Value[] {
+    return javaList(input) ?? this.refuse(input, 'a list');
+  }
+
+  /** Also takes the collections that are no list to Java. */
+  asItems(input: Value): Value[] {
     return Array.isArray(input) ? input : this.refuse(input, 'a list');
   }
 
   refuse(value: Value, wanted: string): never {
-    throw new PebbleError(
-      `\`${this.name}\` needs ${wanted}, but got ${isCharacter(value) ? 'a Java character' : kindOf(value)}`,
-    );
+    const kind = isCharacter(value) ? 'a Java character' : (describeCollection(value) ?? kindOf(value));
+    throw new PebbleError(`\`${this.name}\` needs ${wanted}, but got ${kind}`);
   }
 }

@@ -1,5 +1,6 @@
 import { printJson } from '../../data/print';
 import { Double, isNumeric, toNumber, type Value } from '../../data/value';
+import { collection, collectionKind, javaList } from '../collections';
 import { NotSimulated, PebbleError } from '../errors';
 import { character, Float, inHashOrder, isCharacter, javaClass, javaEquals, javaString } from '../java';
 import { jq } from '../jq/run';
@@ -31,12 +32,29 @@ export const DATA_FILTERS: Builtins = {
   },
   join: { parameters: ['separator'], apply: join },
   slice: { parameters: ['fromIndex', 'toIndex'], apply: slice },
-  keys: { apply: (input, call) => [...(input instanceof Map ? input : call.asList(input)).keys()] },
-  values: { apply: (input, call) => (input instanceof Map ? [...input.values()] : call.refuse(input, 'a map')) },
-  flatten: { apply: (input, call) => call.asList(input).flatMap((item) => item) },
-  reverse: { apply: (input, call) => call.asList(input).toReversed() },
-  sort: { apply: sort },
-  rsort: { apply: (input, call) => sort(input, call).reverse() },
+  keys: {
+    apply: (input, call) =>
+      input instanceof Map
+        ? collection('set', [...input.keys()])
+        : collection('fixed', [...asIndexed(input, call).keys()]),
+  },
+  values: {
+    apply: (input, call) =>
+      input instanceof Map ? collection('values', [...input.values()]) : call.refuse(input, 'a map'),
+  },
+  flatten: {
+    apply: (input, call) =>
+      collection(
+        'fixed',
+        call.asList(input).flatMap((item) => javaList(item) ?? [item]),
+      ),
+  },
+  reverse: { apply: (input, call) => (call.asList(input).length < 2 ? input : asChangeable(input, call).toReversed()) },
+  sort: {
+    apply: (input, call) =>
+      sort(collectionKind(input) === 'array' ? call.asItems(input) : asChangeable(input, call), call),
+  },
+  rsort: { apply: (input, call) => sort(asChangeable(input, call), call).reverse() },
   distinct: { takesNull: true, apply: (input, call) => (input === null ? 'null' : distinct(call.asList(input))) },
   chunk: { parameters: ['size'], required: 1, apply: chunk },
   merge: { parameters: ['items'], takesNull: true, apply: merge },
@@ -45,11 +63,19 @@ export const DATA_FILTERS: Builtins = {
   yaml: { takesNull: true, apply: (input) => (input === null ? 'null' : toYaml(input)) },
 };
 
+function asIndexed(input: Value, call: Call): Value[] {
+  return collectionKind(input) === 'array' ? call.asItems(input) : call.asList(input);
+}
+
+function asChangeable(input: Value, call: Call): Value[] {
+  return collectionKind(input) === 'fixed' ? call.refuse(input, 'a list to change') : call.asList(input);
+}
+
 function element(index: number): Builtin {
   return {
     apply: (input, call) => {
       if (input === '') throw new PebbleError(`\`${call.name}\` fails on an empty string`);
-      return typeof input === 'string' ? character(input.at(index) ?? '') : (call.asList(input).at(index) ?? null);
+      return typeof input === 'string' ? character(input.at(index) ?? '') : (call.asItems(input).at(index) ?? null);
     },
   };
 }
@@ -60,7 +86,7 @@ function join(input: Value, call: Call): string {
 }
 
 function slice(input: Value, call: Call): Value {
-  const whole = typeof input === 'string' ? input : call.asList(input);
+  const whole = typeof input === 'string' ? input : asIndexed(input, call);
   const from = call.integer('fromIndex', 0);
   const to = call.integer('toIndex', whole.length);
   if (from < 0) throw new PebbleError('fromIndex must be greater than 0');
@@ -68,10 +94,10 @@ function slice(input: Value, call: Call): Value {
   if (from > to || (from === to && call.value('toIndex') !== null)) {
     throw new PebbleError('toIndex must be greater than fromIndex');
   }
-  return whole.slice(from, to);
+  return typeof whole === 'string' ? whole.slice(from, to) : collection(collectionKind(whole), whole.slice(from, to));
 }
 
-function sort(input: Value, call: Call): Value[] {
+function sort(items: readonly Value[], call: Call): Value[] {
   const key = (item: Value): string | number =>
     isNumeric(item)
       ? toNumber(item)
@@ -80,7 +106,7 @@ function sort(input: Value, call: Call): Value[] {
         : isCharacter(item)
           ? javaString(item)
           : call.asText(item);
-  return call.asList(input).toSorted((a, b) => {
+  return items.toSorted((a, b) => {
     if (javaClass(a) !== javaClass(b))
       throw new PebbleError(`${javaClass(a)} and ${javaClass(b)} cannot be sorted together`);
     return key(a) < key(b) ? -1 : Number(key(a) > key(b));
@@ -94,8 +120,10 @@ function distinct(items: readonly Value[]): Value[] {
 function chunk(input: Value, call: Call): Value {
   const [items, size] = [call.asList(input), call.integer('size')];
   if (size <= 0) throw new PebbleError('`chunk` needs a size above 0');
-  return Array.from({ length: Math.ceil(items.length / size) }, (_, part) =>
-    items.slice(part * size, (part + 1) * size),
+  const starts = Array.from({ length: Math.ceil(items.length / size) }, (_, part) => part * size);
+  return collection(
+    'fixed',
+    starts.map((start) => items.slice(start, start + size)),
   );
 }
 
@@ -107,7 +135,7 @@ function merge(input: Value, call: Call): Value {
     return inHashOrder(new Map([...input, ...other]), input.size + other.size + 16);
   }
   if (input instanceof Map && Array.isArray(other)) {
-    if (other.some((item) => typeof item !== 'string'))
+    if (call.asList(other).some((item) => typeof item !== 'string'))
       throw new NotSimulated('A key that is no string is not simulated.');
     return inHashOrder(
       new Map([...input, ...other.map((item) => [javaString(item), item] as const)]),
@@ -116,6 +144,9 @@ function merge(input: Value, call: Call): Value {
   }
   if (Array.isArray(input) && other instanceof Map)
     throw new NotSimulated('Merging a map into a list is not simulated.');
+  if (collectionKind(input) === 'array' && collectionKind(other) === 'array') {
+    return collection('array', [...call.asItems(input), ...call.asItems(other)]);
+  }
   return [...call.asList(input), ...call.asList(other)];
 }
 

@@ -33,12 +33,16 @@ export const FUNCTIONS: Builtins = {
   },
   max: extreme('>'),
   min: extreme('<'),
+  block: { parameters: ['name'], required: 1, apply: (_, call) => call.renderBlock(call.text('name')) },
+  parent: {
+    apply: () => {
+      throw new PebbleError('`parent()` needs a template that extends another, which Kestra does not allow');
+    },
+  },
   yaml: { parameters: ['yaml'], required: 1, apply: (_, call) => fromYaml(call.text('yaml')) },
 
   http: {},
   subflow: {},
-  block: {},
-  parent: {},
 };
 
 function secret(call: Call): Value {

@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import type { Value } from '../../data/value';
+import { javaList } from '../collections';
 import { PebbleError } from '../errors';
 import { formEncode, inHashOrder, javaRegex, javaReplaceAll, javaSplit, javaString, javaTrim } from '../java';
 import type { Builtin, Builtins, Call } from './builtin';
@@ -111,7 +112,8 @@ function slugify(text: string): string {
 /** Changes every leaf of a value, which makes text of them all. */
 function mapLeaves(value: Value, call: Call, change: (text: string) => string): Value {
   if (value === null) return call.refuse(value, 'a value at every place');
-  if (Array.isArray(value)) return value.map((item) => mapLeaves(item, call, change));
+  const list = javaList(value);
+  if (list) return list.map((item) => mapLeaves(item, call, change));
   if (!(value instanceof Map)) return change(javaString(value));
   return inHashOrder(new Map([...value].map(([key, member]) => [key, mapLeaves(member, call, change)])));
 }

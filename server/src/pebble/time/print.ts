@@ -1,6 +1,6 @@
 /** Prints a point in time as `DateTimeFormatter` does. */
 import type * as Joda from '@js-joda/core';
-import { NotSimulated } from '../errors';
+import { NotSimulated, PebbleError } from '../errors';
 import { inZone, printOffset, zoneOf, type Moment } from './moment';
 import { namesOf, requireServerLocale, SERVER_LOCALE, zoneName } from './names';
 import { isLocalized, partsOf, type Field } from './pattern';
@@ -31,7 +31,10 @@ const STANDARD = new Map<string, (moment: Moment) => string>(
       const thursday = moment.local.plusDays(4 - day);
       return `${year(thursday.year(), 4)}-W${pad(Math.ceil(thursday.dayOfYear() / 7), 2)}-${day}${isoOffset(moment)}`;
     },
-    rfc_1123_date_time: (moment) => by('EEE, d MMM uuuu HH:mm:ss xx', moment).replace('+0000', 'GMT'),
+    rfc_1123_date_time: (moment) => {
+      if (moment.local.year() > 9999) throw new PebbleError(`RFC 1123 has no year ${moment.local.year()}`);
+      return by('EEE, d MMM uuuu HH:mm:ss xx', moment).replace('+0000', 'GMT');
+    },
   }),
 );
 

@@ -91,7 +91,7 @@ function textOfField({ letter, count }: Field): string | undefined {
   if (letter === 'E') return count < 5 ? namesOf('weekday', count, SERVER_LOCALE).join('|') : undefined;
   if ('MLdHhms'.includes(letter)) return digits;
   // `Y` is the year of the week, from which a month and a day make no date.
-  if ('uyY'.includes(letter)) return count === 3 ? '\\d{3,}' : digits;
+  if ('uyY'.includes(letter)) return count === 3 ? '\\d{3,}' : count > 3 ? `${digits}|\\+${digits}\\d+` : digits;
   if (letter === 'D') return count === 2 ? '\\d{2,}' : digits;
   if (letter === 'S') return `\\d{${count}}`;
   if (letter === 'a') return 'AM|PM';
