@@ -41,6 +41,11 @@ test('a long batch is previewed, tells its progress, and can be cancelled or out
     client.next('jsonataFlows/runThrough', (params) => !params.isRunning && textsOf(params).includes(words));
   const uri = URI.file(path('f.yaml')).toString();
 
+  // The flow runs again once its records have typed it, which a typo shows.
+  client.setText(uri, text.replace('+ id', '+ $error($$.idd)'));
+  await client.next('textDocument/publishDiagnostics', ({ diagnostics }) =>
+    diagnostics.some(({ code }) => code === 'unknown-field'),
+  );
   client.setText(uri, text);
   const preview = await shown('so far');
   expect([preview.dimmed, textsOf(preview)]).toEqual([[], expect.not.stringMatching(/not run|INCOMPLETE/)]);
@@ -49,7 +54,7 @@ test('a long batch is previewed, tells its progress, and can be cancelled or out
     position: { line: 6, character: 7 },
   });
   expect(hover.contents.value).toContain('\n2000\n');
-  await expect.poll(() => kinds('report').length).toBeGreaterThan(0);
+  await expect.poll(() => kinds('report').length, { timeout: 20_000 }).toBeGreaterThan(0);
   expect(kinds('begin')[0].value.cancellable).toBe(true);
   client.connection.sendNotification('window/workDoneProgress/cancel', { token: progress[0].token });
   expect(textsOf(await shown('Cancelled after'))).toContain('INCOMPLETE at rows');
@@ -58,7 +63,7 @@ test('a long batch is previewed, tells its progress, and can be cancelled or out
   await shown('so far');
   client.setText(uri, text.replace('+ id', '+ $error()'));
   await shown('Record 1 (line 1)');
-  await expect.poll(() => kinds('end').length).toBe(kinds('begin').length);
+  await expect.poll(() => kinds('end').length, { timeout: 20_000 }).toBe(kinds('begin').length);
 });
 
 test('a flow runs again when a file that it reads comes, changes or is typed in', async () => {

@@ -65,7 +65,9 @@ export class RecordsOutput {
   save({ steps }: RunReport): boolean {
     const { target } = this;
     if (!target) return true;
-    const own = steps.filter(({ id }) => id === target.task);
+    const own = steps.filter(
+      ({ id, subflow, state }) => id === target.task && subflow === undefined && state !== 'SKIPPED',
+    );
     const shown = shownPath(target.path);
     if (own.length === 0 || !own.every(({ records }) => records?.file?.path === target.draft.path)) {
       process.stderr.write(inert(`${shown} is not written, because ${target.task} did not finish.\n`));
@@ -80,7 +82,9 @@ export class RecordsOutput {
       throw FileError.from(target.path, error);
     }
     const total = own.reduce((sum, { records }) => sum + (records?.count ?? 0), 0);
-    process.stderr.write(inert(`Wrote ${count(total, 'record')} to ${shown}.\n`));
+    process.stderr.write(
+      inert(`Wrote ${own.some(({ omitted }) => omitted) ? 'the records' : count(total, 'record')} to ${shown}.\n`),
+    );
     return true;
   }
 

@@ -4,6 +4,7 @@ import { existsSync } from 'node:fs';
 import { basename, resolve } from 'node:path';
 import type { Flow } from '../flow/flow';
 import { payloadRouteOf, takesWholeFiles } from '../flow/payloadRoute';
+import { isFailure } from '../flow/run/report';
 import { TRANSFORM_ITEMS } from '../flow/typeNames';
 import { holdsRecords } from '../payloads/fixture';
 import { nearest } from '../text/words';
@@ -71,7 +72,7 @@ export async function run(
       inert(`The flow has no fixture. Name a payload after it, or save one in ${shownPath(set.folder)}/.\n`),
     );
   }
-  return Number(!isSaved || report.state === 'FAILED' || report.state === 'INCOMPLETE');
+  return Number(!isSaved || isFailure(report.state) || report.state === 'INCOMPLETE');
 }
 
 function chooseFlow({ path, file: { flows } }: FileSource, { flow: id, task }: RunOptions): Flow {

@@ -41,6 +41,7 @@ interface Subject {
   /** Whether only one task runs. */
   readonly isAlone: boolean;
   readonly onRead: (path: string) => void;
+  readonly onMove: () => void;
 }
 
 /** Where each flow was last found, which saves the search at the next keystroke. */
@@ -82,6 +83,10 @@ export class WorkspaceHost implements RunHost {
       if (edited.has(path) || isFile(path)) return explained(name, this.files.content(path));
     }
     return undefined;
+  }
+
+  movesOn(): void {
+    this.subject.onMove();
   }
 
   spool(): FileWriter {

@@ -39,16 +39,15 @@ export async function runJob(request: RunRequest, context: JobContext<RunProgres
   const flow = file.flows[flowIndex];
   if (!flow) throw new Error('There is no flow to run.');
   const onRead = (path: string): void => context.progress({ kind: 'read', path });
-  const host = new WorkspaceHost(
-    { file, flow, payload: fixture.own, isAlone: only !== undefined, onRead },
-    surroundings,
-  );
-  const onStep = (index: number, step: StepReport, hasEnded: boolean): void => {
+  const onMove = (): void => {
     if (context.isAborted()) throw new Aborted();
-    context.progress({ kind: 'step', index, step, hasEnded });
     // The time limit is there to stop what never ends, and a batch that moves on will end.
-    if (step.records?.progress !== undefined) context.renew();
+    context.renew();
   };
+  const isAlone = only !== undefined;
+  const host = new WorkspaceHost({ file, flow, payload: fixture.own, isAlone, onRead, onMove }, surroundings);
+  const onStep = (index: number, step: StepReport, hasEnded: boolean): void =>
+    context.progress({ kind: 'step', index, step, hasEnded });
   try {
     const report = await runFlow(flow, fixtureOf(fixture), { only, host, onStep });
     return { kind: 'ended', outcome: Object.assign(report, { steps: undefined }) };

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { appendFileSync, rmSync } from 'node:fs';
+import { appendFileSync, rmSync, statSync, truncateSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { Content, ContentWriter } from '../data/content';
@@ -30,8 +30,11 @@ function removeAll(): void {
 /** Adds to a file in large steps. It holds no descriptor, so a worker that is stopped leaves none open. */
 export class FileWriter implements ContentWriter {
   private text = '';
+  private readonly start: number;
 
-  constructor(readonly path: string) {}
+  constructor(readonly path: string) {
+    this.start = statSync(path, { throwIfNoEntry: false })?.size ?? 0;
+  }
 
   write(text: string): void {
     this.text += text;
@@ -41,6 +44,12 @@ export class FileWriter implements ContentWriter {
   close(): Content {
     this.flush();
     return contentOnDisk(this.path);
+  }
+
+  discard(): void {
+    this.text = '';
+    this.flush();
+    truncateSync(this.path, this.start);
   }
 
   private flush(): void {

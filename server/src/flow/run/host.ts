@@ -7,6 +7,8 @@ import type { Task } from '../task';
 export interface RecordSink extends ContentWriter {
   readonly format: RecordFormat;
   readonly path: string;
+  /** Takes back all that was written. */
+  discard(): void;
 }
 
 /** The workspace, as far as a run may see it. */
@@ -19,6 +21,8 @@ export interface RunHost {
   readonly payload?: Content;
   /** A file on disk that lasts as long as the run. */
   spool?(): ContentWriter;
+  /** Hears, many times a second, that a batch has done more records. It throws if the run is no longer wanted. */
+  movesOn?(): void;
   /** False if no step can read the file that a task writes. */
   mayRead?(task: Task): boolean;
   /** Present if the caller wants more of a task's records than the first few. */

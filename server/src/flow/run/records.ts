@@ -15,7 +15,7 @@ export interface RecordsReport {
   /** The first of them, as JSON. */
   readonly first: string[];
   /** A file with all of them, if the caller asked for one. */
-  readonly file?: { readonly path: string; readonly format: RecordFormat };
+  file?: { readonly path: string; readonly format: RecordFormat };
   /** The share of the input that is read, while the step goes on. */
   progress?: number;
   /** The record at work and its line, from 1. It is shared memory, so it holds when a worker has to be stopped. */
@@ -71,6 +71,12 @@ export class RecordWriter {
       this.room -= json.length;
     }
     report.count++;
+  }
+
+  /** A task that fails has written nothing. */
+  discard(): void {
+    this.sink?.discard();
+    Object.assign(this.report, { count: 0, first: [], file: undefined });
   }
 
   close(): Content {

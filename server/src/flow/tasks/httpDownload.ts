@@ -56,7 +56,7 @@ function givenContent({ mock, storage }: Step, body: string | undefined): Conten
 }
 
 async function checkEmpty(step: Step, uri: string): Promise<void> {
-  if ((await step.text('failOnEmptyResponse'))?.trim() === 'false') return step.log(`File '${uri}' is empty`, 'WARN');
+  if (!(await step.flag('failOnEmptyResponse', true))) return step.log(`File '${uri}' is empty`, 'WARN');
   const allowFailed = child(step.task.property('options'), 'allowFailed');
   if (!allowFailed || (await step.properties.text(allowFailed)).trim() !== 'true')
     throw new StepFailure('No response from server');

@@ -11,9 +11,6 @@ import { inlineValuesOf, observationsOf } from '../run/observations';
 import type { Step } from '../run/step';
 import type { YamlNode } from '../yaml';
 
-const DURATION = /^P(?=.)(?:(\d+)W)?(?:(\d+)D)?(?:T(?=.)(?:(\d+)H)?(?:(\d+)M)?(?:(\d+(?:\.\d*)?)S)?)?$/i;
-const UNITS_MS = [604_800_000, 86_400_000, 3_600_000, 60_000, 1000];
-
 /** The `expression` of a step that runs, with the way back from its text to the flow. */
 export class StepExpression {
   readonly tree: Tree;
@@ -42,14 +39,9 @@ export class StepExpression {
   show({ caveats, traces }: Evaluation): void {
     const { report } = this.step;
     const toFile = (range: Span): Span | undefined => (this.isPrinted(range) ? undefined : this.toFile(range));
-    this.note(caveats);
+    for (const caveat of caveats) this.step.caveat(caveat);
     report.observations.push(...observationsOf(traces, toFile));
     report.inlineValues.push(...inlineValuesOf(this.tree, traces, (range) => this.toFile(range)));
-  }
-
-  note(caveats: readonly string[]): void {
-    const known = this.step.report.caveats;
-    for (const caveat of caveats) if (!known.includes(caveat)) known.push(caveat);
   }
 
   /** `subject` names the record. */
@@ -88,25 +80,5 @@ export class StepExpression {
 /** The task's `maxDepth` and `timeout`, and the run's clock and random numbers. */
 export async function settingsOf(step: Step): Promise<EngineSettings> {
   const { now, random } = step.properties.environment;
-  const [depth, timeout] = [await settingOf(step, 'maxDepth'), await settingOf(step, 'timeout')];
-  if (depth !== undefined && !/^[-+]?\d+$/.test(depth))
-    step.failAt('maxDepth', `\`maxDepth\` must be a whole number, but is ${code(depth)}.`);
-  const timeoutMs = timeout === undefined ? undefined : millisecondsOf(timeout);
-  if (Number.isNaN(timeoutMs))
-    step.failAt('timeout', `\`timeout\` must be a duration such as \`PT30S\`, but is ${code(timeout ?? '')}.`);
-  return { maxDepth: depth === undefined ? undefined : Number(depth), timeoutMs, now, random };
-}
-
-/** `undefined` if it is absent or empty. */
-export async function settingOf(step: Step, name: string): Promise<string | undefined> {
-  return (await step.text(name))?.trim() || undefined;
-}
-
-/** An ISO 8601 duration, or a number of seconds. */
-function millisecondsOf(text: string): number {
-  const amounts = DURATION.exec(text)?.slice(1);
-  return Math.round(
-    amounts?.reduce((sum, amount = '0', index) => sum + Number(amount) * (UNITS_MS[index] ?? 0), 0) ??
-      Number(text) * 1000,
-  );
+  return { maxDepth: await step.integer(step.task.property('maxDepth')), timeoutMs: step.timeoutMs, now, random };
 }

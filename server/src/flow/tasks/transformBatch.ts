@@ -41,18 +41,15 @@ export class Batch {
     const size = input.size();
     step.report.records = records;
     step.publish();
-    let content;
     try {
       await this.transformAll(input, size);
     } catch (error) {
-      // A task that fails has written nothing.
-      step.report.records = { ...records, count: 0, first: [], file: undefined, progress: undefined };
+      writer.discard();
       throw error;
     } finally {
-      content = writer.close();
       records.progress = undefined;
     }
-    return { content, records };
+    return { content: writer.close(), records };
   }
 
   private async transformAll(input: Content, size: number): Promise<void> {
@@ -74,8 +71,8 @@ export class Batch {
           const traced = records.read === 1 ? failure : (await this.trace(record)).failure;
           expression.fail(traced ?? failure, nameOfRecord(records));
         }
-        if (caveats.length > 0) expression.note(caveats);
-        if (watch.isNeeded) expression.note(watch.check(this.decimals(), value));
+        for (const caveat of caveats) step.caveat(caveat);
+        if (watch.isNeeded) for (const caveat of watch.check(this.decimals(), value)) step.caveat(caveat);
         if (this.explodes && Array.isArray(value)) for (const item of value) writer.write(item);
         else writer.write(value);
       }
@@ -85,6 +82,7 @@ export class Batch {
       if (now < due) continue;
       records.progress = Math.min(0.99, length / size);
       step.report.summary = `${describeRecords(records)} so far`;
+      step.storage.host.movesOn?.();
       step.publish();
       due = performance.now() + PUBLISH_MS;
     }
@@ -135,7 +133,7 @@ export class Batch {
     const { timeoutMs = 0 } = this.settings;
     const hours = String(Math.floor(timeoutMs / 3_600_000)).padStart(2, '0');
     const message = `Timeout after ${hours}${new Date(timeoutMs).toISOString().slice(13, 23)}`;
-    this.expression.note(['The time was taken on this machine. Kestra may be faster or slower.']);
+    this.step.caveat('The time was taken on this machine. Kestra may be faster or slower.');
     throw new StepFailure(message, { summary: `${message}, at ${nameOfRecord(this.records).toLowerCase()}` });
   }
 }

@@ -14,7 +14,7 @@ import { TRANSFORM_ITEMS } from '../typeNames';
 import type { TypedStep } from '../types/typedStep';
 import { valueOf } from '../yaml';
 import type { TaskType } from './taskType';
-import { settingOf, settingsOf, StepExpression } from './transform';
+import { settingsOf, StepExpression } from './transform';
 import { Batch } from './transformBatch';
 
 export const transformItems: TaskType = {
@@ -36,7 +36,7 @@ export const transformItems: TaskType = {
   async run(step) {
     const expression = await StepExpression.of(step);
     const input = await inputOf(step);
-    const batch = new Batch(step, expression, await settingsOf(step), await explodes(step));
+    const batch = new Batch(step, expression, await settingsOf(step), await step.flag('explodeArray', true));
     const { content, records } = await batch.run(input);
     const uri = step.storage.put(`${step.task.id}.ion`, content);
     step.setOutputs(mapOf({ uri, processedItemsTotal: records.count }));
@@ -69,10 +69,4 @@ async function inputOf(step: Step): Promise<Content> {
     ? `\`from\` has ${JSON.stringify(illegal?.[0])} in it, which no URI can have.`
     : `\`from\` must be the \`kestra://\` address of a file, but is ${uri === '' ? 'empty' : code(uri)}.`;
   return step.failAt('from', message, { summary });
-}
-
-async function explodes(step: Step): Promise<boolean> {
-  const setting = (await settingOf(step, 'explodeArray')) ?? 'true';
-  if (/^(?:true|false)$/i.test(setting)) return /^true$/i.test(setting);
-  return step.failAt('explodeArray', `\`explodeArray\` must be true or false, but is ${code(setting)}.`);
 }
