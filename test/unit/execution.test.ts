@@ -2,7 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { FlowFile } from '../../server/src/flow/flow';
 import { runFlow } from '../../server/src/flow/run/execution';
 import { textOf } from '../../server/src/text/span';
-import { CORE, fixtureOf, flowOf, run, task } from '../support/flows';
+import { CORE, fixtureOf, flowOf, run, task, transformTask } from '../support/flows';
 
 const say = (message, id = 's') => task(id, 'log.Log', `message: ${JSON.stringify(message)}`);
 const said = async (tasks, message, scenario, rest, options) => {
@@ -55,6 +55,15 @@ describe('a trigger', () => {
       expect.stringContaining('`PublicHoliday` is not simulated'),
     ]);
     expect((await run(hooked('when: "false"'))).state).toBe('SUCCESS');
+  });
+
+  test('leaves an input to the scenario, and says so if a payload goes past it', async () => {
+    const rest = 'inputs: [{ id: n, type: JSON }]';
+    const scenario = { trigger: { variables: { body: {} } }, inputs: { n: 1 } };
+    const text = hooked('inputs: { n: "{{ trigger.body.n }}" }', say('{{ inputs.n }}'), rest);
+    expect((await run(text, { scenario })).step.s.logs).toEqual(['1']);
+    const direct = hooked('when: "false"', transformTask('a').replace('trigger.body', 'inputs.n'), rest);
+    expect((await run(direct, { payload: {} })).caveats).toEqual([expect.stringContaining('`when` is not followed')]);
   });
 
   test('fills inputs, and must fill all that are required', async () => {

@@ -13,6 +13,7 @@ import { Run, type RunOptions } from './run';
 import { Scheduler } from './scheduler';
 import { check, filter, flowCaveats, setInputs, setTrigger } from './start';
 import { topOf } from './taskRun';
+import { isTriggered, triggerOf } from './trigger';
 import { World } from './world';
 
 export type { RunOptions };
@@ -31,6 +32,9 @@ export async function runFlow(flow: Flow, fixture: Fixture, options: RunOptions 
   const only = options.only && flow.task(options.only.task);
   const caveats = only ? [] : flowCaveats(flow);
   if (header && !only) caveats.push(`The header \`${header.join(': ')}\` is taken from the fixture's folder.`);
+  const passedOver = ['when', 'conditions', 'inputs'].find((key) => triggerOf(flow, scenario)?.property(key));
+  if (passedOver && fixture.payload && !isTriggered(scenario) && !only)
+    caveats.push(`The payload does not come through the trigger, so its \`${passedOver}\` is not followed.`);
   const verdict = await (only ? runAlone(world, only) : runWhole(world, caveats)).catch(verdictOn);
   if (!only) caveats.push(...run.mocks.caveats());
   run.journal.close();

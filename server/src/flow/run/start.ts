@@ -40,8 +40,10 @@ export async function filter(world: World, trigger: Task, caveats: string[]): Pr
 
 /** The scenario's inputs win over the trigger's, and those over the defaults. */
 export async function setInputs(world: World, trigger: Task | undefined): Promise<void> {
-  const mapping = trigger?.property('inputs');
-  const given = new Map([...(mapping ? await world.properties.map(mapping) : []), ...scenarioInputs(world)]);
+  const [stated, written] = [scenarioInputs(world), trigger?.property('inputs')];
+  const mapping =
+    written?.kind === 'map' ? { ...written, entries: written.entries.filter(({ key }) => !stated.has(key)) } : written;
+  const given = new Map([...(mapping ? await world.properties.map(mapping) : []), ...stated]);
   await resolveInputs(world, given, mapping !== undefined);
   // In 1.3 a webhook does not pass its labels on.
   const labels = trigger?.type === WEBHOOK && world.flow.version === '1.3' ? undefined : trigger?.property('labels');
