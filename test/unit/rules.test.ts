@@ -127,7 +127,7 @@ describe('JSONata names', () => {
 
   test.each([
     '( $f := function($n) { $n < 1 ? 0 : $g($n - 1) }; $g := function($n) { $f($n) }; $f(3) )',
-    'a@$x.b#$i[$i > 0 and $x.id = id]^($i){ $x.k: $i }',
+    'a@$x.($x.b)#$i[$i > 0 and $x.id = id]^($i){ $x.k: $i }',
     '( a ? $x := 1 : $x := 2; $x )',
     '( $o := { "twice": function($n) { $n * 2 } }; $o.twice(2) )',
     '$map(a, $string) ~> $join(",")',
