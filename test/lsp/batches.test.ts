@@ -57,7 +57,7 @@ test('a long batch is previewed, tells its progress, and can be cancelled or out
   await expect.poll(() => kinds('report').length, { timeout: 20_000 }).toBeGreaterThan(0);
   expect(kinds('begin')[0].value.cancellable).toBe(true);
   client.connection.sendNotification('window/workDoneProgress/cancel', { token: progress[0].token });
-  expect(textsOf(await shown('Cancelled after'))).toContain('INCOMPLETE at rows');
+  expect(textsOf(await shown('Cancelled after'))).toMatch(/^INCOMPLETE(?: at rows|: Cancelled)/);
 
   client.setText(uri, text.replace('+ id', '- id'));
   await shown('so far');

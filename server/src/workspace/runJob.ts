@@ -46,10 +46,13 @@ export async function runJob(request: RunRequest, context: JobContext<RunProgres
   };
   const isAlone = only !== undefined;
   const host = new WorkspaceHost({ file, flow, payload: fixture.own, isAlone, onRead, onMove }, surroundings);
-  const onStep = (index: number, step: StepReport, hasEnded: boolean): void =>
-    context.progress({ kind: 'step', index, step, hasEnded });
+  const onStep = (index: number, step: StepReport, hasEnded: boolean): void => {
+    // The steps that an abort breaks off have not ended, and keep what they last showed.
+    if (!context.isAborted()) context.progress({ kind: 'step', index, step, hasEnded });
+  };
   try {
     const report = await runFlow(flow, fixtureOf(fixture), { only, host, onStep });
+    if (context.isAborted()) return { kind: 'aborted' };
     return { kind: 'ended', outcome: Object.assign(report, { steps: undefined }) };
   } catch (error) {
     if (error instanceof Aborted) return { kind: 'aborted' };

@@ -51,7 +51,7 @@ export class RunRecorder {
     if (stuck) Object.assign(stuck, { error, summary: error });
     if (stuck?.records) stuck.records = { ...stuck.records, progress: undefined, file: undefined };
     const state = isCancelled ? 'INCOMPLETE' : 'FAILED';
-    return { kind: 'report', report: { state, error: stuck ? undefined : error, caveats: [], steps } };
+    return { kind: 'report', report: { state, error: stuck && !isCancelled ? undefined : error, caveats: [], steps } };
   }
 }
 
