@@ -27,6 +27,7 @@ const scan = fc.constantFrom(
   '$$.customers[id = $r.ref][].name',
   '$$.orders[ref = $r.ref].value',
   '$$.orders.lines[sku = $r.ref].qty',
+  '$$.customers[$string(id) = $string($r.ref)].name',
   '$c[id = $r.ref].name',
   '$c[id = $r.ref]',
   '$filter($$.customers, function($x) { $x.id = $r.ref })',

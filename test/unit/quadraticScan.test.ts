@@ -15,6 +15,7 @@ const ofTier = (wanted) => costCases.filter(({ tier }) => tier === wanted);
 const MORE_RESCANS = [
   'orders@$o.customers@$c[$c.id = $o.ref].{ "id": $o.id, "name": $c.name }',
   'orders@$o.$$.customers@$c[$o.ref = $c.id].$c.name',
+  '$each(byKey, function($v) { $$.customers[id = $v].name })',
   'orders@$o.customers[id = $o.ref].name',
   'orders.(value / $count($$.orders.lines))',
   'orders[value = $max($$.orders.value)]',
@@ -101,6 +102,9 @@ describe('no rescan', () => {
       'orders[0].{ "total": $sum($$.orders.value) }',
       'orders@$o.$o.lines@$l.{ "id": $o.id, "sku": $l.sku }',
       'orders#$i[$i < 3].id',
+      '( $c := customers[id = 1]; orders.{ "name": $c.name } )',
+      'orders[[0..2]].( $r := $; $$.customers[id = $r.ref] )',
+      '$each(meta, function($v) { $$.orders[type = $v] })',
       'orders[value > 5]^(value).lines[qty > 1].sku',
       '$map(orders, function($r) { $map($r.lines, function($l) { $l.qty * $r.value }) })',
       '{ "a": $sum(orders.value), "b": orders.id, "c": customers[id = 1] }',

@@ -52,10 +52,20 @@ export const FIXED: Extent = { isList: 'no', isTyped: true, owner: 0 };
 const RECORD_NAME =
   /(?:config|settings|options|param(?:eter)?s|headers|details|attributes|properties|defaults|limits|totals|stats|meta(?:data)?)$/i;
 const LIST_NAME = /(?:[^sui]s|list|array|people|children|batch)$/i;
+const TABLE_NAME = /(?:^by|By|_by)[A-Z_]|(?:[mM]ap|[iI]ndex)$/;
 
 /** With no type to go by, a plural is taken for a list. */
 export function likelihoodOf(name: string): Likelihood {
   return RECORD_NAME.test(name) ? 'no' : LIST_NAME.test(name) ? 'yes' : 'maybe';
+}
+
+/** The keys of an object, as a list. They are many if it was built from a list, or is a table in the input. */
+export function keysOf({ sizedBy, path, owner, within }: Extent): Extent {
+  if (sizedBy) return { ...sizedBy, path: undefined };
+  const name = owner === 0 ? path?.at(-1) : undefined;
+  return name === undefined
+    ? FIXED
+    : { isList: TABLE_NAME.test(name) ? 'yes' : likelihoodOf(name), isTyped: true, owner, within };
 }
 
 function likeliest(likelihoods: readonly Likelihood[]): Likelihood {

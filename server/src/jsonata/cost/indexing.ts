@@ -148,7 +148,10 @@ function equalityIn(test: Node, item: Node | undefined, hoister: Hoister): Pick<
         [right, left],
       ] as const)
     : []) {
-    const steps = stepsOf(side);
+    // The index has the key as text in any case.
+    const isText =
+      side.kind === 'call' && side.args.length === 1 && hoister.scopes.builtinOf(side.callee)?.name === 'string';
+    const steps = stepsOf((isText && side.args[0]) || side);
     const key = steps[0] && isItem(steps[0]) ? steps.slice(1) : item ? undefined : steps;
     const parts = subtree(probe);
     const dependsOnItem = item ? parts.some(isItem) : hoister.readsContext(probe);

@@ -4,7 +4,7 @@
  * Every value belongs to some of the loops around it: an order's lines belong to the loop over orders, and `$$.customers`
  * to none. To go through a list inside a loop that it does not belong to is a rescan.
  */
-import { argumentsOf, childrenOf, headOf, type Node, type NodeOf, type Pair } from '../ast';
+import { argumentsOf, childrenOf, type Node, type NodeOf, type Pair } from '../ast';
 import { ITERATORS } from '../builtins';
 import type { Scopes } from '../scopes';
 import {
@@ -12,6 +12,7 @@ import {
   isLong,
   likelihoodOf,
   itemOf,
+  keysOf,
   listOf,
   widest,
   type Context,
@@ -20,6 +21,7 @@ import {
   type Loop,
 } from './extent';
 import { Follower, type Place as PlaceOf } from './follower';
+import { AGGREGATES, isPosition, picksFew, showsList, startsPath } from './stepForms';
 
 export interface Scan {
   /** What goes through the list: a step, a filter, a sort, a group, a call or `in`. */
@@ -41,7 +43,6 @@ interface Stream {
   readonly value: Extent;
 }
 
-const AGGREGATES = new Set('sum max min average join'.split(' '));
 /** They give a list of the items that they get. */
 const REARRANGERS = new Set('sort reverse shuffle distinct append zip spread'.split(' '));
 const NATIVE_SCANS = new Set([...AGGREGATES, ...REARRANGERS, 'merge', 'lookup', 'keys', 'string']);
@@ -109,7 +110,7 @@ export class ScanWalker extends Follower<Extent, Context, Loop> {
     const [first = FIXED, callback = FIXED, initial = FIXED] = args;
     if (ITERATORS.has(name) && callback.callables) {
       const isOverKeys = name === 'each' || name === 'sift';
-      const list = isOverKeys ? (first.sizedBy ?? FIXED) : this.asList(first);
+      const list = isOverKeys ? keysOf(first) : this.asList(first);
       const inner = this.iterate(list, site, loops);
       const item = itemOf(isOverKeys ? { isList: 'maybe', owner: first.owner } : list, inner, loops);
       const position = { ...FIXED, sizedBy: list };
@@ -126,7 +127,7 @@ export class ScanWalker extends Follower<Extent, Context, Loop> {
     if (name === 'distinct' && list.path && this.knowledge.hasFewValuesAt(list.path)) return FIXED;
     if (REARRANGERS.has(name)) return this.either([list, ...args.slice(1)]);
     if (name === 'merge') return { isList: 'no', owner: list.owner, sizedBy: list.fields ? undefined : list };
-    if (name === 'keys') return first.sizedBy ? { ...first.sizedBy, path: undefined } : FIXED;
+    if (name === 'keys') return keysOf(first);
     if (name !== 'lookup')
       return { ...FIXED, sizedBy: name === 'floor' || name === 'ceil' ? first.sizedBy : undefined };
     const key = site.kind === 'call' ? argumentsOf(site).at(-1) : undefined;
@@ -163,7 +164,7 @@ export class ScanWalker extends Follower<Extent, Context, Loop> {
   private follow(node: Node, from: Stream, outer: readonly Loop[], isFirst: boolean): Stream {
     if (node.kind === 'path') {
       return node.steps.reduce((stream, step, index) => {
-        const input = index === 0 ? stream : this.takeApart(stream, step, this.showsList(step));
+        const input = index === 0 ? stream : this.takeApart(stream, step, showsList(step, this.scopes));
         return this.follow(step, input, outer, isFirst && index === 0);
       }, from);
     }
@@ -186,8 +187,8 @@ export class ScanWalker extends Follower<Extent, Context, Loop> {
       // After `@`, the context is still the one before it.
       const each = value === FOCUSED ? stream : items;
       const test = this.visit(node.predicate, each.place);
-      const picksOne = test.sizedBy !== undefined && test.isList === 'no' && each !== stream;
-      return picksOne ? { place, value: { ...items.value, owner: place.loops.length } } : each;
+      const isFew = picksFew(node.predicate) || (test.sizedBy !== undefined && test.isList === 'no');
+      return isFew && each !== stream ? { place, value: { ...items.value, owner: place.loops.length } } : each;
     }
     this.facts.set(node.variable, node.kind === 'focus' ? items.value : { ...FIXED, sizedBy: value });
     if (node.kind === 'position') return value === FOCUSED ? stream : items;
@@ -224,21 +225,6 @@ export class ScanWalker extends Follower<Extent, Context, Loop> {
     const inner = this.iterate(list, site, loops);
     const value = itemOf(list, inner, loops);
     return { place: { loops: inner, context: { value } }, value };
-  }
-
-  /** Whether a step shows that a list comes before it: it names its item, or gives a function one value of each. */
-  private showsList(step: Node): boolean {
-    const [first] = step.kind === 'block' ? step.expressions : [];
-    if (first?.kind === 'bind') return first.value.kind === 'variable' && first.value.name === '';
-    const { parent: path } = step;
-    if (step.kind !== 'name' || likelihoodOf(step.name) === 'yes' || path?.end !== step.end) return false;
-    const before = path.kind === 'path' ? path.steps.at(-2) : undefined;
-    if (before?.kind === 'name' && likelihoodOf(before.name) === 'no') return false;
-    const { parent: user } = path;
-    if (user?.kind === 'binary' && user.operator === 'in') return user.right === path;
-    const call = user?.kind === 'binary' && user.operator === '~>' ? headOf(user.right) : user;
-    const name = call && this.scopes.builtinOf(call.kind === 'call' ? call.callee : call)?.name;
-    return name !== undefined && (AGGREGATES.has(name) || name === 'distinct');
   }
 
   /** A group-by, or a constructor, which groups its context. What a constructor costs is for `findRegroupings` to say. */
@@ -305,16 +291,3 @@ export class ScanWalker extends Follower<Extent, Context, Loop> {
 
 /** Stands for the value of a step with `@`, whose items have been taken apart already. */
 const FOCUSED: Extent = { ...FIXED };
-
-function isPosition(predicate: Node): boolean {
-  return predicate.kind === 'negation'
-    ? isPosition(predicate.operand)
-    : predicate.kind === 'literal' && typeof predicate.value === 'number';
-}
-
-/** A filter or a group alone does not make a path of what it follows. */
-function startsPath(node: Node): boolean {
-  const { parent } = node;
-  if (parent?.kind === 'path' || parent?.kind === 'sort' || parent?.kind === 'position') return true;
-  return parent !== undefined && 'subject' in parent && parent.subject === node && startsPath(parent);
-}
