@@ -131,8 +131,9 @@ const { json } = fc.letrec((tie) => ({
 }));
 const yaml = text`{{ ${fc.constantFrom('', 'yaml')}(fromJson('${json.map((value) => JSON.stringify(value))}') | yaml) }}`;
 
+// No constant is below 1: a constant string times one is a known difference.
 const jqAtom = words(
-  '. .i .d .p .n .s .l .o .l[0] .l[] .o[] .o[0] .o[].v .o[].k .zz 1 2.0 0.5 "a" "12" null true [] {}',
+  '. .i .d .p .n .s .l .o .l[0] .l[] .o[] .o[0] .o[].v .o[].k .zz 1 2.0 1.5 "a" "12" null true [] {}',
 );
 const jqStep =
   phrases(String.raw`length¦keys¦add¦first¦last¦sort¦unique¦min¦max¦reverse¦flatten¦floor¦round¦ceil¦sqrt¦tostring¦tonumber

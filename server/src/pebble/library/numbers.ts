@@ -34,6 +34,7 @@ function parseNumber(text: Value, call: Call): Numeric {
 }
 
 function ofType(text: string, type: string): Numeric | undefined {
+  if (/^[-+]{2}/.test(text)) throw new NotSimulated(`\`number\` of "${text}", with two signs, is not simulated.`);
   const integer = integerIn(text);
   if (type === 'BIGINTEGER') return integer;
   if (type === 'INT' || type === 'LONG') {
