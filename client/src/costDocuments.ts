@@ -10,13 +10,13 @@ export class CostDocuments implements vscode.TextDocumentContentProvider, vscode
   /** By the URI of the document. */
   private readonly reports = new Map<string, { readonly target: Target; readonly report: CostReport }>();
   private readonly changed = new vscode.EventEmitter<vscode.Uri>();
+  readonly onDidChange = this.changed.event;
   private readonly subscriptions = [
     this.changed,
     vscode.workspace.registerTextDocumentContentProvider(SCHEME, this),
     vscode.languages.registerCodeLensProvider({ scheme: SCHEME }, this),
     vscode.commands.registerCommand(APPLY, (key: string, index: number) => this.apply(key, index)),
   ];
-  readonly onDidChange = this.changed.event;
 
   constructor(private readonly server: Server) {}
 

@@ -46,7 +46,7 @@ function rowsOf(measurement: Measurement, written: Measurement | undefined): [st
     ['Items', steps.length > 0 && columns(SIZES.slice(0, steps.length).map(number))],
     ['Steps', columns(counts)],
     ['Growth', exponent !== undefined && growthOf(exponent)],
-    ['Hottest', hottest && `${Math.floor(hottest.share * 100)}% in ${abbreviate(hottest.text, 72)}`],
+    ['Hottest', hottest && `${Math.floor(hottest.share * 100)}% in ${abbreviate(hottest.text, 58)}`],
     ['Gain', before && now && gainOf(before.count / now.count)],
     ['Result', isSame !== undefined && (isSame ? 'the same on this data' : 'DIFFERENT on this data')],
     ['Stopped', problem && `At ${number(SIZES[steps.length] ?? 0)} items. ${abbreviate(problem, 200)}`],
