@@ -242,7 +242,7 @@ describe('TransformValue', () => {
     ],
     ['$map($distinct($append(ids, id)), function($i) { $i })', '[820982911946154509,820982911946154508]'],
     [
-      '[p = 5, $type(id), zero ? 1 : 2, $sum([p, 1]), $sort([p, 2]), -p, [1..p][$$.p - 1], p.$string(), $round(?, 1)(p)]',
+      '[p = 5, $type(id), zero ? 1 : 2, $sum([p, 1]), [p, 2]^($), -p, [1..p + 0][$$.p - 1], p.$string(), $round(?, 1)(p)]',
       '[true,"number",2,6,2,5.0,-5,5,"5",5]',
     ],
     ['id + 0', '820982911946154496'],

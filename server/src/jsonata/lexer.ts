@@ -1,3 +1,4 @@
+import { regexProblem } from '../data/javaPattern';
 import { lineEnd } from '../text/lines';
 import { insert, matchAt, replace, span, type Span, type SyntaxProblem } from '../text/span';
 import { code } from '../text/words';
@@ -7,9 +8,6 @@ import type { Token } from './ast';
 export const PRINTED = '\uE000';
 /** Stands for each character of a template that renders as nothing. */
 export const DROPPED = '\uE001';
-
-/** Inline flags, atomic groups and possessive quantifiers, which Kestra's engine has and JavaScript lacks. */
-export const JAVA_ONLY_REGEX = /\(\?[>a-zU-]|[*+?}]\+/;
 
 const SPACE = /[ \t\n\r\v\uE001]+/y;
 const OPERATOR = /\.\.|:=|!=|>=|<=|\*\*|~>|\?:|\?\?|[.[\]{}(),@#;:?+\-*/%|=<>^&!~]/y;
@@ -167,7 +165,8 @@ export class Lexer {
   }
 
   private checkPattern(token: Token, flags: string): void {
-    if (JAVA_ONLY_REGEX.test(token.value) || token.value.includes(PRINTED)) return;
+    // What only one of the two engines refuses is no mistake of syntax.
+    if ((token.value !== '' && regexProblem(token.value) === undefined) || token.value.includes(PRINTED)) return;
     try {
       if (token.value === '') throw new SyntaxError('it is empty');
       new RegExp(token.value, flags);

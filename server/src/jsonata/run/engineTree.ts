@@ -35,6 +35,14 @@ export interface EngineNode {
   stages?: EngineStage[];
   group?: { lhs: EnginePair[]; position: number };
   keepArray?: boolean;
+  /** Whether it is a list constructor at either end of a path. */
+  consarray?: boolean;
+  /** Whether `@`, `#` or `%` makes it a stream of bindings. */
+  tuple?: boolean;
+  /** Ours: the dialect added it. */
+  isHelper?: boolean;
+  /** Ours: it is a comparison that the dialect made a call. */
+  isBoolean?: boolean;
 }
 
 export interface EngineStage {

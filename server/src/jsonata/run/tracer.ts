@@ -1,7 +1,10 @@
 import type { Value } from '../../data/value';
 import type { Span } from '../../text/span';
 import type { Scopes } from '../scopes';
-import { EngineRanges, engineNodes, pairsOf, type EngineNode } from './engineTree';
+import { FUNCTIONS } from './dialect';
+import type { Focus } from './dialect/native';
+import { literal } from './dialect/rewrite';
+import { engineNodes, pairsOf, type EngineNode, type EngineRanges } from './engineTree';
 import { collapsed, isFunction, type EngineValues } from './engineValues';
 
 const SAMPLES = 3;
@@ -44,7 +47,6 @@ export class Tracer {
     private readonly values: EngineValues,
     private readonly maxDepth: number,
   ) {
-    for (const node of engineNodes(root)) this.exposeTailCall(node, scopes);
     const concurrent = new Set<EngineNode>();
     const silent = new Set<EngineNode>();
     for (const node of engineNodes(root)) {
@@ -54,8 +56,10 @@ export class Tracer {
       const isObvious = ['string', 'number', 'value', 'regex', 'lambda'].includes(node.type) && !node.predicate;
       const range = isObvious || silent.has(node) ? undefined : ranges.rangeOf(node);
       const trace = range && { range, count: 0, samples: [] };
-      this.watched.set(node, { trace, isConcurrent: concurrent.has(node), latest: undefined });
+      if (!node.isHelper || node.position !== undefined)
+        this.watched.set(node, { trace, isConcurrent: concurrent.has(node), latest: undefined });
     }
+    for (const { thunk, body } of engineNodes(root)) if (thunk && body) this.watchTailCall(body, scopes);
   }
 
   get traces(): Trace[] {
@@ -88,7 +92,8 @@ export class Tracer {
       void Promise.resolve().then(this.endBurst);
       this.queues.push({ waiting: [], next: 0 });
     }
-    if (this.stack.push(node) > this.maxDepth) throw new TooDeep();
+    if (this.stack.push(node) > this.maxDepth)
+      throw new TooDeep(`JSONata expression exceeded maxDepth=${this.maxDepth} nested evaluation levels.`);
     return undefined;
   };
 
@@ -96,11 +101,7 @@ export class Tracer {
     const watched = this.watched.get(node);
     if (!watched) return;
     this.stack.pop();
-    const { trace } = watched;
-    if (trace && !isFunction(result)) {
-      watched.latest = collapsed(result, node.keepArray === true);
-      if (trace.count++ < SAMPLES) trace.samples.push(this.values.fromEngine(watched.latest));
-    }
+    this.record(watched, result, node.keepArray === true);
     const queue = watched.isConcurrent ? this.queues.at(-1) : undefined;
     if (queue && queue.next < queue.waiting.length) queue.waiting[queue.next++]?.();
     else if (queue) this.queues.pop();
@@ -110,12 +111,36 @@ export class Tracer {
     this.areSiblingsStarting = false;
   };
 
-  /** The engine runs a call at the end of a function outside its hooks. For a built-in, nothing depends on that. */
-  private exposeTailCall(node: EngineNode, scopes: Scopes): void {
-    const { body } = node;
-    const call = node.thunk ? this.ranges.nodeAt(body?.position) : undefined;
-    if (call?.kind !== 'call' || !scopes.builtinOf(call.callee) || scopes.takesContext(call)) return;
-    Object.assign(node, body, { thunk: undefined, body: undefined });
+  private record(watched: Watched, result: unknown, keepsArray = false): void {
+    const { trace } = watched;
+    if (!trace || isFunction(result)) return;
+    watched.latest = collapsed(result, keepsArray);
+    if (trace.count++ < SAMPLES) trace.samples.push(this.values.fromEngine(watched.latest));
+  }
+
+  /** The engine runs a call at the end of a function outside its hooks, so a built-in there reports by itself. */
+  private watchTailCall(node: EngineNode, scopes: Scopes): void {
+    const call = this.ranges.nodeAt(node.position);
+    const native = call?.kind === 'call' ? FUNCTIONS.get(scopes.builtinOf(call.callee)?.name ?? '') : undefined;
+    const watched = this.watched.get(node);
+    if (!native || !watched || node.procedure?.isHelper) return;
+    const apply = async (focus: Focus, args: unknown[]): Promise<unknown> => {
+      const depth = this.stack.length;
+      try {
+        const result = await native.implementation.apply(focus, args);
+        this.record(watched, result);
+        return result;
+      } catch (error) {
+        if (this.stack.length === depth) this.stack.push(node);
+        throw error;
+      }
+    };
+    node.procedure = literal({
+      _jsonata_function: true,
+      implementation(this: Focus, ...args: unknown[]): unknown {
+        return apply(this, args);
+      },
+    });
   }
 
   /** Nodes that would repeat what another one shows, or show a part where the whole is wanted. */

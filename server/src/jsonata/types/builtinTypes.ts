@@ -74,7 +74,10 @@ export function applyBuiltin(
   call: CallBack,
   inference: Inference,
 ): Shape {
-  const [given = absentIn(live)] = args;
+  const [first = absentIn(live)] = args;
+  // Kestra's engine takes null for no list.
+  const takesList = /^list$|\[\]$/.test(builtin.parameters[0]?.type ?? '');
+  const given = takesList && first.null ? changed(first, { null: NOWHERE, absent: first.absent | first.null }) : first;
   const use = { first: without(given, 'absent'), args, live, call, inference };
   const total = TOTAL[builtin.name];
   if (total) return total(given, use);
