@@ -28,7 +28,7 @@ export function belongs(value, shape, world) {
     const { array } = shape;
     return (
       has(array?.[['none', 'one'][value.length] ?? 'many']) &&
-      Array.from(value).every((item) => belongs(item, array.item, world))
+      Array.from(value).every((item) => belongs(item, array.item, world) || belongs(item ?? null, array.item, world))
     );
   }
   const { object } = shape;

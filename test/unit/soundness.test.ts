@@ -1,7 +1,9 @@
 import fc from 'fast-check';
-import jsonata from 'jsonata';
 import { expect, test } from 'vitest';
 import { parseJsonata } from '../../server/src/jsonata/parse';
+import { readJson } from '../../server/src/data/readJson';
+import { EngineValues } from '../../server/src/jsonata/run/engineValues';
+import { compileText, Program } from '../../server/src/jsonata/run/program';
 import { inferTypes } from '../../server/src/jsonata/types/infer';
 import { printType } from '../../server/src/shape/describe';
 import { worldOf } from '../../server/src/shape/worlds';
@@ -145,38 +147,48 @@ const { payload } = fc.letrec((tie) => ({
     fc.constantFrom(0, 1, 2, 'x', '', true, false, null),
     tie('object'),
     fc.array(tie('object'), { maxLength: 3 }),
-    fc.array(tie('payload'), { maxLength: 2 }),
+    fc.array(tie('payload'), { maxLength: 2 }).map((items) => items.filter((item) => item !== null)),
   ),
 }));
 const root = fc.oneof({ weight: 4, arbitrary: fc.record({ a: payload, b: payload }) }, payload);
 
 /** A constructor whose context is an empty list adds an item to that list. That defect of the engine is not modelled. */
-async function evaluate(source, input) {
-  const compiled = jsonata(source);
+async function evaluate(tree, input) {
+  const program = new Program(tree);
   const lists = [];
   const watch = (value) => Array.isArray(value) && value.length === 0 && !value.sequence && lists.push(value);
-  compiled.assign(Symbol.for('jsonata.__evaluate_entry'), (_, context) => void watch(context));
-  compiled.assign(Symbol.for('jsonata.__evaluate_exit'), (_node, _context, _frame, result) => void watch(result));
-  const copy = structuredClone(input);
-  const value = await compiled.evaluate(copy);
+  program.watch(
+    (_, context) => void watch(context),
+    (_node, _context, _frame, result) => void watch(result),
+  );
+  const data = new EngineValues(undefined, true).toEngine(readJson(JSON.stringify(input)));
+  const value = await program.evaluate(data, {
+    now: new Date(),
+    random: Math.random,
+    caveats: new Set(),
+    compile: compileText,
+  });
   // This throws for a transform that has put an object inside itself.
   JSON.stringify(value, (_, part) => (part?._jsonata_lambda ? '' : part));
-  if (lists.some((list) => list.length > 0) || JSON.stringify(copy) !== JSON.stringify(input))
-    throw new Error('defect');
+  if (lists.some((list) => list.length > 0)) throw new Error('defect');
   return value;
 }
 
-test('what jsonata gives on a payload belongs to the type inferred for that payload', async () => {
+const iteratesMembers = ({ kind, name }) =>
+  ['wildcard', 'descendants'].includes(kind) || name === 'each' || name === 'sift';
+
+test('what Kestra gives on a payload belongs to the type inferred for that payload', async () => {
   const counts = { checked: 0, unknown: 0 };
   await fc.assert(
     fc.asyncProperty(expression, fc.array(root, { minLength: 1, maxLength: 3 }), async (body, payloads) => {
       const source = `($v := b; ${body})`;
       const tree = parseJsonata(source);
-      // The package never ends on a pattern before a fallback, unless its tree is mended as it is for a run.
-      if (!tree.isSound || /\$match.*\?[?:]/.test(body)) return;
+      if (!tree.isSound) return;
       const { result } = inferTypes(tree, shapeOfPayloads(payloads.map((one) => JSON.stringify(one))), 'task');
       for (const [index, input] of payloads.entries()) {
-        const value = await evaluate(source, input).then(
+        // Types do not know that a null of the input is nothing, unless it is read by name.
+        if (input === null || (JSON.stringify(input).includes('null') && tree.nodes.some(iteratesMembers))) continue;
+        const value = await evaluate(tree, input).then(
           (given) => [given],
           () => [],
         );

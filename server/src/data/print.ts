@@ -45,7 +45,7 @@ export function printJson(
       value.forEach((member, key) => {
         if (text.length > limit || (member === null && dropNulls)) return;
         let label = labels.get(key);
-        if (label === undefined) labels.set(key, (label = JSON.stringify(key) + (pretty ? ': ' : ':')));
+        if (label === undefined) labels.set(key, (label = quoted(key) + (pretty ? ': ' : ':')));
         text += separator + inner + label;
         separator = ',';
         print(member, inner);
@@ -59,8 +59,16 @@ export function printJson(
   return text.length > limit ? `${text.slice(0, limit)}…` : text;
 }
 
+/** Java writes the escape of a control character in capitals. */
+function quoted(text: string): string {
+  const json = JSON.stringify(text);
+  return json.length < text.length + 7
+    ? json
+    : json.replace(/\\\\|\\u00[01][a-f]/g, (escape) => escape.slice(0, 2) + escape.slice(2).toUpperCase());
+}
+
 function printScalar(value: null | boolean | string | Numeric): string {
-  if (!isNumeric(value)) return JSON.stringify(value);
+  if (!isNumeric(value)) return typeof value === 'string' ? quoted(value) : String(value);
   return value instanceof Double && !Number.isFinite(value.value) ? `"${value.value}"` : printNumber(value);
 }
 

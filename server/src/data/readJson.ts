@@ -1,10 +1,16 @@
 import { printParseErrorCode, visit } from 'jsonc-parser';
 import { span, type Span } from '../text/span';
 import { code } from '../text/words';
-import { readNumber, type Value, type ValueMap } from './value';
+import { Double, readNumber, type Value, type ValueMap } from './value';
 
 /** Kestra's JSON reader refuses deeper nesting too. */
 const MAX_DEPTH = 1000;
+
+/**
+ * What `JSON.parse`, which is five times as fast, would lose: the digits of a long number, that `5.0` or `1e3` is no
+ * integer, and the place of a key that is one. Text in a string can look the same, which only costs time.
+ */
+const NEEDS_CARE = /(?:^|[:,[])\s*-?(?:[\d.]{16}|\d+\.0+(?!\d)|[\d.]+[eE])|"(?:\d|\\u003\d)+"\s*:/;
 
 const CAUSES: Record<ReturnType<typeof printParseErrorCode>, string> = {
   InvalidSymbol: 'this is not a JSON value; text and keys need double quotes, and there is no NaN',
@@ -45,6 +51,28 @@ export class JsonError extends Error {
  * With `ignoreRest`, whatever follows the first value is dropped, as Kestra does.
  */
 export function readJson(text: string, { ignoreRest = false } = {}): Value {
+  if (!NEEDS_CARE.test(text)) {
+    try {
+      return fromParsed(JSON.parse(text), 0);
+    } catch {
+      // The careful reader says what is wrong.
+    }
+  }
+  return readCarefully(text, ignoreRest);
+}
+
+function fromParsed(parsed: unknown, depth: number): Value {
+  if (typeof parsed === 'number')
+    return (parsed | 0) === parsed ? parsed | 0 : Number.isInteger(parsed) ? BigInt(parsed) : new Double(parsed);
+  if (typeof parsed !== 'object' || parsed === null) return parsed as Value;
+  if (depth >= MAX_DEPTH) throw new RangeError();
+  if (Array.isArray(parsed)) return parsed.map((item) => fromParsed(item, depth + 1));
+  const members: ValueMap = new Map();
+  for (const key in parsed) members.set(key, fromParsed((parsed as Record<string, unknown>)[key], depth + 1));
+  return members;
+}
+
+function readCarefully(text: string, ignoreRest: boolean): Value {
   const root: Value[] = [];
   const outer: (Value[] | ValueMap)[] = [];
   let current: Value[] | ValueMap = root;

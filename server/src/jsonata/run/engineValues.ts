@@ -56,7 +56,8 @@ export interface List extends Array<unknown> {
 
 export function encodeKey(key: string): string {
   const first = key.charCodeAt(0);
-  return (first >= 48 && first <= 57) || first === 0xe001 || RESERVED_KEYS.has(key) ? KEY_ESCAPE + key : key;
+  const isSpecial = (first >= 48 && first <= 57) || first === 0xe001 || RESERVED_KEYS.has(key);
+  return isSpecial ? KEY_ESCAPE + key : key;
 }
 
 function decodeKey(key: string): string {

@@ -37,6 +37,7 @@ export interface CompiledJsonata {
 const DEFAULT_MAX_DEPTH = 1000;
 const NONE: readonly never[] = [];
 const remembered = new WeakMap<Tree, { input: Value | undefined; maxDepth?: number; evaluation: Evaluation }>();
+const idleTracers = new WeakMap<Tree, { program: Program; tracer: Tracer }>();
 const untimedProgramOf = objectMemo((tree: Tree) => programOf(tree, undefined));
 
 /** As `evaluateJsonata`, but the same tree on the same input object is not evaluated again. */
@@ -67,30 +68,14 @@ export async function evaluateJsonata(
     const failure = { message: refusal.message, range: refusal.span, evidence: undefined, isDeliberate: false };
     return { value: undefined, failure, caveats: NONE, traces: NONE };
   }
-  const program = programOf(tree, settings.timeoutMs);
-  const { root, ranges } = program;
-  const values = new EngineValues(tree.nodes.some(({ kind }) => kind === 'transform') ? undefined : new WeakMap());
-  const tracer = new Tracer(root, ranges, Scopes.of(tree), values, settings.maxDepth ?? DEFAULT_MAX_DEPTH);
-  program.watch(tracer.enter, tracer.exit);
-  const state = stateOf(settings);
-  try {
-    const result = await program.evaluate(values.toEngine(input), state);
-    return outcomeOf(result, values, state, tracer.traces);
-  } catch (thrown) {
-    if (thrown instanceof UntranslatedRegex) throw notSimulated(thrown);
-    const failure = explain(thrown as Thrown, { tree, tracer, ranges, values });
-    return { value: undefined, failure, caveats: [...state.caveats], traces: tracer.traces };
-  }
+  const quick = canBeQuick(tree, settings) ? await trace(tree, input, settings, true) : undefined;
+  return quick && !quick.failure ? quick : trace(tree, input, settings, false);
 }
 
-/**
- * Without the hooks that trace, count the depth and keep Kestra's order, the package is twice as fast. They are left
- * out where none of that can change the result, and an input that fails is evaluated again with them.
- */
 export function compileJsonata(tree: Tree, settings: EngineSettings = {}): CompiledJsonata {
-  const traced = (input: Value | undefined): Promise<Evaluation> => evaluateJsonata(tree, input, settings);
-  const { timeoutMs, maxDepth = DEFAULT_MAX_DEPTH } = settings;
-  if (depthBoundOf(tree) > maxDepth || refusalsOf(tree).length > 0) return { run: traced };
+  if (!canBeQuick(tree, settings) || refusalsOf(tree).length > 0)
+    return { run: (input) => evaluateJsonata(tree, input, settings) };
+  const { timeoutMs } = settings;
   const program = lazy(() => (timeoutMs === undefined ? untimedProgramOf(tree) : programOf(tree, timeoutMs)));
   return {
     async run(input) {
@@ -99,10 +84,50 @@ export function compileJsonata(tree: Tree, settings: EngineSettings = {}): Compi
       try {
         return outcomeOf(await program().evaluate(values.toEngine(input), state), values, state, NONE);
       } catch {
-        return traced(input);
+        return trace(tree, input, settings, false);
       }
     },
   };
+}
+
+/**
+ * To count the depth and keep Kestra's order of evaluation halves the speed. It is left out where neither can change
+ * the result, and an input that fails is evaluated again with it.
+ */
+function canBeQuick(tree: Tree, { maxDepth = DEFAULT_MAX_DEPTH }: EngineSettings): boolean {
+  return depthBoundOf(tree) <= maxDepth;
+}
+
+async function trace(
+  tree: Tree,
+  input: Value | undefined,
+  settings: EngineSettings,
+  isQuick: boolean,
+): Promise<Evaluation> {
+  const { timeoutMs, maxDepth = DEFAULT_MAX_DEPTH } = settings;
+  const kept = timeoutMs === undefined ? idleTracers.get(tree) : undefined;
+  idleTracers.delete(tree);
+  const program = kept?.program ?? programOf(tree, timeoutMs);
+  const { root, ranges } = program;
+  const tracer = kept?.tracer ?? new Tracer(root, ranges, Scopes.of(tree));
+  const values = new EngineValues(
+    tree.nodes.some(({ kind }) => kind === 'transform') ? undefined : new WeakMap(),
+    isQuick,
+  );
+  tracer.start(values, maxDepth);
+  program.watch(isQuick ? undefined : tracer.enter, isQuick ? tracer.note : tracer.exit);
+  const state = stateOf(settings);
+  try {
+    const evaluation = outcomeOf(await program.evaluate(values.toEngine(input), state), values, state, tracer.traces);
+    // After a failure, parts of a constructor may still be running, so only then is a tracer not used again.
+    tracer.start(new EngineValues(), maxDepth);
+    if (timeoutMs === undefined) idleTracers.set(tree, { program, tracer });
+    return evaluation;
+  } catch (thrown) {
+    if (thrown instanceof UntranslatedRegex) throw notSimulated(thrown);
+    const failure = explain(thrown as Thrown, { tree, tracer, ranges, values });
+    return { value: undefined, failure, caveats: [...state.caveats], traces: tracer.traces };
+  }
 }
 
 function programOf(tree: Tree, timeoutMs: number | undefined): Program {

@@ -5,7 +5,7 @@ import { FUNCTIONS } from './dialect';
 import type { Focus } from './dialect/native';
 import { literal } from './dialect/rewrite';
 import { engineNodes, pairsOf, type EngineNode, type EngineRanges } from './engineTree';
-import { collapsed, isFunction, type EngineValues } from './engineValues';
+import { collapsed, EngineValues, isFunction } from './engineValues';
 
 const SAMPLES = 3;
 
@@ -19,7 +19,8 @@ export interface Trace {
 }
 
 interface Watched {
-  readonly trace: Trace | undefined;
+  readonly range: Span | undefined;
+  trace: Trace | undefined;
   /** Whether the engine starts it at the same time as its siblings. */
   readonly isConcurrent: boolean;
   latest: unknown;
@@ -34,18 +35,18 @@ export class TooDeep extends Error {}
  */
 export class Tracer {
   /** The nodes being evaluated, outermost first. */
-  readonly stack: EngineNode[] = [];
+  stack: EngineNode[] = [];
   private readonly watched = new Map<EngineNode, Watched>();
   /** For each constructor on the stack, the values that wait for their turn. */
-  private readonly queues: { readonly waiting: (() => void)[]; next: number }[] = [];
+  private queues: { readonly waiting: (() => void)[]; next: number }[] = [];
   private areSiblingsStarting = false;
+  private values = new EngineValues();
+  private maxDepth = Infinity;
 
   constructor(
     root: EngineNode,
     private readonly ranges: EngineRanges,
     scopes: Scopes,
-    private readonly values: EngineValues,
-    private readonly maxDepth: number,
   ) {
     const concurrent = new Set<EngineNode>();
     const silent = new Set<EngineNode>();
@@ -55,22 +56,26 @@ export class Tracer {
       for (const hidden of this.untracedParts(node)) silent.add(hidden);
       const isObvious = ['string', 'number', 'value', 'regex', 'lambda'].includes(node.type) && !node.predicate;
       const range = isObvious || silent.has(node) ? undefined : ranges.rangeOf(node);
-      const trace = range && { range, count: 0, samples: [] };
       if (!node.isHelper || node.position !== undefined)
-        this.watched.set(node, { trace, isConcurrent: concurrent.has(node), latest: undefined });
+        this.watched.set(node, { range, trace: undefined, isConcurrent: concurrent.has(node), latest: undefined });
     }
     for (const { thunk, body } of engineNodes(root)) if (thunk && body) this.watchTailCall(body, scopes);
   }
 
+  /** Forgets the evaluation before. */
+  start(values: EngineValues, maxDepth: number): void {
+    Object.assign(this, { values, maxDepth, stack: [], queues: [], areSiblingsStarting: false });
+    for (const watched of this.watched.values()) [watched.trace, watched.latest] = [undefined, undefined];
+  }
+
   get traces(): Trace[] {
-    return [...this.watched.values()].flatMap(({ trace }) => (trace && trace.count > 0 ? [trace] : []));
+    return [...this.watched.values()].flatMap(({ trace }) => trace ?? []);
   }
 
   /** The last value of the outermost node that ends where this one does. */
   latestValueAt({ start, end }: Span): { value: Value | undefined } | undefined {
     for (const { trace, latest } of this.watched.values()) {
-      if (trace?.range.start === start && trace.range.end === end && trace.count > 0)
-        return { value: this.values.fromEngine(latest) };
+      if (trace?.range.start === start && trace.range.end === end) return { value: this.values.fromEngine(latest) };
     }
     return undefined;
   }
@@ -107,13 +112,19 @@ export class Tracer {
     else if (queue) this.queues.pop();
   };
 
+  /** In place of `enter` and `exit`, where neither order nor depth matters. */
+  readonly note = (node: EngineNode, _input: unknown, _frame: unknown, result: unknown): void => {
+    const watched = this.watched.get(node);
+    if (watched) this.record(watched, result, node.keepArray === true);
+  };
+
   private readonly endBurst = (): void => {
     this.areSiblingsStarting = false;
   };
 
   private record(watched: Watched, result: unknown, keepsArray = false): void {
-    const { trace } = watched;
-    if (!trace || isFunction(result)) return;
+    if (!watched.range || isFunction(result)) return;
+    const trace = (watched.trace ??= { range: watched.range, count: 0, samples: [] });
     watched.latest = collapsed(result, keepsArray);
     if (trace.count++ < SAMPLES) trace.samples.push(this.values.fromEngine(watched.latest));
   }

@@ -77,7 +77,7 @@ export function applyBuiltin(
   const [first = absentIn(live)] = args;
   // Kestra's engine takes null for no list.
   const takesList = /^list$|\[\]$/.test(builtin.parameters[0]?.type ?? '');
-  const given = takesList && first.null ? changed(first, { null: NOWHERE, absent: first.absent | first.null }) : first;
+  const given = takesList || builtin.name === 'clone' ? nullAsNothing(first) : first;
   const use = { first: without(given, 'absent'), args, live, call, inference };
   const total = TOTAL[builtin.name];
   if (total) return total(given, use);
@@ -89,6 +89,10 @@ export function applyBuiltin(
     origins: undefined,
     builders: undefined,
   });
+}
+
+export function nullAsNothing(value: Shape): Shape {
+  return value.null ? changed(value, { null: NOWHERE, absent: value.absent | value.null }) : value;
 }
 
 function declared(type: string, worlds: Worlds): Shape {

@@ -4,7 +4,7 @@ import { NEVER, shape, type Shape } from '../../shape/shape';
 import type { Worlds } from '../../shape/worlds';
 import { argumentsOf, isPartial, type Node, type NodeOf } from '../ast';
 import type { Builtin } from '../builtins';
-import { applyBuiltin, takesContext } from './builtinTypes';
+import { applyBuiltin, nullAsNothing, takesContext } from './builtinTypes';
 import type { Inference } from './infer';
 import { contextAt, inNewFrame, type Place } from './place';
 import { arrayOf, single } from './sequences';
@@ -74,7 +74,12 @@ function applyOne(callable: Callable, invocation: Invocation, inference: Inferen
     case 'lambda':
       return applyLambda(callable, invocation, inference);
     case 'transform':
-      return applyTransform(callable.node, args[0] ?? absentIn(live), { ...callable.place, live }, inference);
+      return applyTransform(
+        callable.node,
+        nullAsNothing(args[0] ?? absentIn(live)),
+        { ...callable.place, live },
+        inference,
+      );
     case 'chain':
       return again(callable.second, [again(callable.first, args.slice(0, 1))]);
     case 'partial': {

@@ -40,7 +40,7 @@ export type Builtins = Readonly<Record<string, Builtin>>;
 interface Foreign {
   readonly arity?: number;
   readonly arguments?: readonly unknown[];
-  apply(self: undefined, args: readonly unknown[]): Promise<unknown>;
+  apply(self: null, args: readonly unknown[]): Promise<unknown>;
 }
 
 export type Callable = Native | Foreign;
@@ -109,7 +109,8 @@ export function arityOf(callable: Callable): number {
 
 /** The result may be a promise. */
 export function invoke({ environment }: Focus, callable: Callable, args: unknown[]): unknown {
-  if (!(callable instanceof Native)) return callable.apply(undefined, args);
+  // eslint-disable-next-line prefer-spread -- A lambda is an object with a method of this name.
+  if (!(callable instanceof Native)) return callable.apply(null, args);
   return callable.implementation.apply({ environment, input: undefined }, args);
 }
 

@@ -1,4 +1,5 @@
 import { regexProblem } from '../../../data/javaPattern';
+import { objectMemo } from '../../../text/memo';
 import { textOf, type Span } from '../../../text/span';
 import type { Tree } from '../../ast';
 
@@ -9,7 +10,7 @@ export interface Refusal {
   readonly message: string;
 }
 
-export function refusalsOf({ source, nodes, tokens }: Tree): Refusal[] {
+export const refusalsOf = objectMemo(({ source, nodes, tokens }: Tree): readonly Refusal[] => {
   const refusals = nodes.flatMap((node): Refusal[] => {
     if (node.kind === 'template')
       return [{ kind: 'template', span: node, message: "Kestra's JSONata has no template strings." }];
@@ -24,7 +25,7 @@ export function refusalsOf({ source, nodes, tokens }: Tree): Refusal[] {
       message: 'Kestra fails on a comment that is the very end of the expression.',
     });
   return refusals;
-}
+});
 
 /** The pattern and the flags of a regular expression. */
 export function regexParts(source: string, regex: Span): [string, string] {
