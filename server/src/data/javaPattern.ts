@@ -41,8 +41,10 @@ export class JavaPattern {
   }
 
   /** Keeps empty parts at the end, as Java does with a negative limit. */
-  split(text: string): string[] {
-    const cuts = this.matches(text).filter((match) => match.index > 0 || match.text !== '');
+  split(text: string, mostParts = Infinity): string[] {
+    const cuts = this.matches(text)
+      .filter((match) => match.index > 0 || match.text !== '')
+      .slice(0, mostParts - 1);
     const starts = [0, ...cuts.map((match) => match.index + match.text.length)];
     return starts.map((start, index) => text.slice(start, cuts[index]?.index));
   }

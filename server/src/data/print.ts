@@ -68,7 +68,7 @@ function quoted(text: string): string {
 }
 
 function printScalar(value: null | boolean | string | Numeric): string {
-  if (!isNumeric(value)) return typeof value === 'string' ? quoted(value) : String(value);
+  if (!isNumeric(value)) return typeof value === 'string' ? quoted(value) : JSON.stringify(value);
   return value instanceof Double && !Number.isFinite(value.value) ? `"${value.value}"` : printNumber(value);
 }
 

@@ -1,8 +1,10 @@
 /** What Java's own classes do to values, where it shows through Pebble. */
+import { JavaPattern } from '../data/javaPattern';
+import { RegexError, UntranslatedRegex } from '../data/javaRegex';
 import { printNumber } from '../data/print';
 import { Double, isNumeric, toNumber, type Numeric, type Value, type ValueMap } from '../data/value';
 import { collection, collectionKind, javaList } from './collections';
-import { NotSimulated } from './errors';
+import { NotSimulated, PebbleError } from './errors';
 
 /** What `{% for %}` gives for each member of a map. */
 export class MapEntry extends Map<string, Value> {
@@ -93,43 +95,30 @@ export function inHashOrder(map: ValueMap, initialCapacity = 16): ValueMap {
   return new Map([...map].sort(([a], [b]) => bucket(a) - bucket(b)));
 }
 
-/** A Java pattern, if it keeps to the syntax that means the same in JavaScript. */
-export function javaRegex(pattern: string): RegExp {
-  const refusal = new NotSimulated(`The Java pattern \`${pattern}\` is not simulated.`);
-  if (/\\[AEGHPQRVXZahpvz]|&&/.test(pattern.replaceAll('\\\\', ''))) throw refusal;
-  const [, flags = '', rest = pattern] = /^\(\?([ims]+)\)([^]*)/.exec(pattern) ?? [];
-  // Java's `\s` is ASCII, and its `$` also matches before a last line break.
-  const source = rest.replace(/\[(?:\\[^]|[^\]])*\]|\\[^]|\$/g, (piece) => {
-    if (piece === '$') return flags.includes('m') ? piece : '(?=(?:\\r\\n?|(?<!\\r)\\n)?$)';
-    if (piece === '\\s' || piece === '\\S') return `[${piece === '\\S' ? '^' : ''}\\t-\\r ]`;
-    return piece.replace(/\\[^]/g, (escape) => (escape === '\\s' ? ' \\t-\\r' : escape));
-  });
+/** Uses a Java pattern in a template. */
+export function withPattern<Result>(source: string, use: (pattern: JavaPattern) => Result): Result {
   try {
-    return new RegExp(source, `g${flags}`);
-  } catch {
-    throw refusal;
+    const pattern = JavaPattern.of(source);
+    if (pattern.translation.mayLoopOnNothing) throw new UntranslatedRegex();
+    return use(pattern);
+  } catch (error) {
+    if (error instanceof UntranslatedRegex) throw new NotSimulated(`The Java pattern \`${source}\` is not simulated.`);
+    throw error instanceof RegexError ? new PebbleError(`${error.message}, with the pattern \`${source}\``) : error;
   }
 }
 
-export function javaReplaceAll(text: string, pattern: string, replacement: string): string {
-  const translated = replacement.replace(/\\([^])|\$\{(\w+)\}|\$0/g, (_, escaped?: string, group?: string) =>
-    escaped === undefined ? (group ? `$<${group}>` : '$&') : escaped.replace('$', '$$$$'),
-  );
-  return text.replace(javaRegex(pattern), translated);
+export function javaReplaceAll(text: string, source: string, replacement: string): string {
+  return withPattern(source, (pattern) => pattern.replace(text, () => replacement));
 }
 
-export function javaSplit(text: string, pattern: string, limit: number): Value[] {
-  const parts: string[] = [];
-  let start = 0;
-  for (const match of text.matchAll(javaRegex(pattern))) {
-    if (limit > 0 && parts.length === limit - 1) break;
-    if (match.index === 0 && match[0] === '') continue;
-    parts.push(text.slice(start, match.index));
-    start = match.index + match[0].length;
-  }
-  if (parts.length === 0) return collection('array', [text]);
-  parts.push(text.slice(start));
-  while (limit === 0 && parts.at(-1) === '') parts.pop();
+/** Whether the pattern matches the whole text. */
+export function javaMatches(text: string, source: string): boolean {
+  return withPattern(source, () => JavaPattern.of(`\\A(?:${source})\\z`).test(text));
+}
+
+export function javaSplit(text: string, source: string, limit: number): Value[] {
+  const parts = withPattern(source, (pattern) => pattern.split(text, limit > 0 ? limit : Infinity));
+  while (limit === 0 && text !== '' && parts.at(-1) === '') parts.pop();
   return collection('array', parts);
 }
 

@@ -6,7 +6,7 @@ import {
   character,
   javaClass,
   javaEquals,
-  javaRegex,
+  javaMatches,
   javaReplaceAll,
   javaSplit,
   javaString,
@@ -36,10 +36,7 @@ const STRING: Methods<string> = {
   'concat(s)': (text, other: string) => text + other,
   'replace(ss)': (text, from: string, to: string) => text.replaceAll(from, () => to),
   'replaceAll(ss)': javaReplaceAll,
-  'matches(s)': (text, pattern: string) => {
-    const { source, flags } = javaRegex(pattern);
-    return new RegExp(`(?:${source})(?![^])`, `${flags}y`).test(text);
-  },
+  'matches(s)': javaMatches,
   'split(s)': (text, pattern: string) => javaSplit(text, pattern, 0),
   'charAt(i)': (text, index: number) => character(substring(text, index, index + 1)),
   'substring(i)': substring,

@@ -7,7 +7,7 @@ import { child, itemsOf, parseYaml, valueOf, wordOf, type YamlNode } from '../ya
 import { attempted, failingAs, StepFailure } from './failure';
 import { asText, type Properties } from './properties';
 
-const PLACEHOLDER = /<(?:secret|env|global|kestra):/;
+export const PLACEHOLDER = /<(?:secret|env|global|kestra):/;
 
 export function isOptional(declaration: YamlNode): boolean {
   const required = child(declaration, 'required');

@@ -1,9 +1,11 @@
-import type { Value, ValueMap } from '../../data/value';
+import { regexProblem } from '../../data/javaPattern';
+import { isNumeric, toNumber, type Value, type ValueMap } from '../../data/value';
+import { javaMatches } from '../../pebble/java';
 import { NotSimulated, OpenMap } from '../../pebble/errors';
 import { objectMemo } from '../../text/memo';
 import type { Flow } from '../flow';
 import { child, itemsOf, wordOf, type YamlNode } from '../yaml';
-import { isOptional, ofDeclaredType } from './declared';
+import { isOptional, ofDeclaredType, PLACEHOLDER } from './declared';
 import { StepFailure } from './failure';
 import { holderAt } from './labels';
 import { asText } from './properties';
@@ -56,8 +58,11 @@ export async function resolveInputs(world: World, given: ValueMap, isComplete: b
     // A dot in an id nests the input.
     const path = id.split('.');
     const holder = holderAt(inputs, path.slice(0, -1), (depth) => inputsMap(flow, path.slice(0, depth + 1)));
-    if (value !== undefined)
-      holder.set(path.at(-1) ?? id, value === null ? null : ofDeclaredType(value, declaration, `input for \`${id}\``));
+    if (value === undefined) continue;
+    const typed = value === null ? null : ofDeclaredType(value, declaration, `input for \`${id}\``);
+    const objection = typed === null ? undefined : objectionTo(typed, declaration);
+    if (objection) throw new StepFailure(`Invalid input for \`${id}\`: ${objection}`);
+    holder.set(path.at(-1) ?? id, typed);
   }
 }
 
@@ -73,6 +78,29 @@ export function inputsMap(flow: Flow, prefix: readonly string[] = []): ValueMap 
     return undefined;
   });
   return map;
+}
+
+/** Why a value of the right type is refused, if it is. */
+function objectionTo(value: Value, declaration: YamlNode): string | undefined {
+  const [min, max, validator, allowsOthers] = ['min', 'max', 'validator', 'allowCustomValue'].map((key) =>
+    wordOf(child(declaration, key)),
+  );
+  if (isNumeric(value) && toNumber(value) < Number(min)) return `it must be more than \`${min}\``;
+  if (isNumeric(value) && toNumber(value) > Number(max)) return `it must be less than \`${max}\``;
+  if (PLACEHOLDER.test(asText(value))) return undefined;
+  if (
+    typeof value === 'string' &&
+    validator !== undefined &&
+    regexProblem(validator) === undefined &&
+    !javaMatches(value, validator)
+  )
+    return `it must match the pattern \`${validator}\``;
+  const allowed = itemsOf(child(declaration, 'values')).map((option) => wordOf(child(option, 'value') ?? option));
+  const isListed =
+    /^(?:SELECT|MULTISELECT|ENUM)$/.test(typeOf(declaration)) && allowed.length > 0 && allowsOthers !== 'true';
+  return isListed && [value].flat().some((item) => !allowed.includes(asText(item)))
+    ? `it must match the values \`[${allowed.join(', ')}]\``
+    : undefined;
 }
 
 /** Null is no value, and in 2.0 neither is empty text for a type that is not text. */

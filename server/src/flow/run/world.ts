@@ -68,7 +68,7 @@ export class World {
       random: run.random,
       files: run.storage,
       secret: (key) => asText(run.scenario.secrets.get(key) ?? `<secret:${key}>`),
-      kv: (key, namespace?: string) =>
+      kv: (key, namespace) =>
         namespace === undefined ? run.kv.inherited(flow.namespace, key) : run.kv.get(namespace, key),
       errorLogs: isInWorker ? () => [...this.errors] : undefined,
     };

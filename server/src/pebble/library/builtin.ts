@@ -18,7 +18,7 @@ export interface Environment {
   readonly files: StoredFiles;
   secret(key: string): string;
   /** `undefined` if the scenario does not say. */
-  kv(key: string): Value | undefined;
+  kv(key: string, namespace?: string): Value | undefined;
   /** Absent where Kestra renders outside a worker. */
   readonly errorLogs?: () => Value[];
 }

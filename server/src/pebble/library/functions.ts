@@ -60,7 +60,7 @@ function secret(call: Call): Value {
 
 function keyValue(call: Call): Value {
   const id = call.text('key');
-  const value = call.environment.kv(id);
+  const value = call.environment.kv(id, call.value('namespace') === null ? undefined : call.text('namespace'));
   if (value === undefined) throw new NotSimulated(`The fixture has no value for \`kv('${id}')\`.`, { kind: 'kv', id });
   // A scenario says that a key is missing by giving it null.
   if (value !== null || call.value('errorOnMissing') === false) return value;

@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import type { Value } from '../../data/value';
 import { javaList } from '../collections';
 import { PebbleError } from '../errors';
-import { formEncode, inHashOrder, javaRegex, javaReplaceAll, javaSplit, javaString, javaTrim } from '../java';
+import { formEncode, inHashOrder, javaReplaceAll, javaSplit, javaString, javaTrim, withPattern } from '../java';
 import type { Builtin, Builtins, Call } from './builtin';
 import { javaFormat } from './format';
 
@@ -45,7 +45,8 @@ export const TEXT_FILTERS: Builtins = {
     parameters: ['regex'],
     required: 1,
     takesNull: true,
-    apply: (input, call) => input !== null && javaRegex(call.text('regex')).test(javaString(input)),
+    apply: (input, call) =>
+      input !== null && withPattern(call.text('regex'), (pattern) => pattern.test(javaString(input))),
   },
   regexReplace: {
     only: '2.0',
@@ -145,7 +146,8 @@ function escapeCharacter(input: Value, call: Call): Value {
 
 function extract(input: Value, call: Call): Value {
   const group = call.integer('group', 0);
-  const match = javaRegex(call.text('regex')).exec(javaString(input));
+  const [found] = withPattern(call.text('regex'), (pattern) => pattern.matches(javaString(input), 1));
+  const match = found && [found.text, ...found.groups];
   if (group < 0 || (match && group >= match.length)) throw new PebbleError(`Group index ${group} is out of bounds`);
   return match?.[group] ?? null;
 }

@@ -261,7 +261,11 @@ function member(holder: Shape, key: string): Shape {
 function subscript(holder: Shape, key: Shape): Shape {
   const constant = constantOf(key)?.value;
   if (typeof constant === 'string') return member(holder, constant);
-  const { array } = holder;
+  const { array, object } = holder;
+  // The outputs of a task in a loop have one key for each item.
+  const isByItem =
+    object?.basis === 'fixed' && object.keys().length === 0 && !without(holder, 'object', 'absent').worlds;
+  const byItem = isByItem ? object.rest?.() : undefined;
   const isShort = typeof constant === 'number' && array ? array.none | (constant > 0 ? array.one : NOWHERE) : NOWHERE;
   const item = array
     ? within(itemOf(array), typeof constant === 'number' && constant > 0 ? array.many : holder.worlds)
@@ -269,7 +273,7 @@ function subscript(holder: Shape, key: Shape): Shape {
   return union(
     item,
     absentIn(isShort | holder.absent | holder.null),
-    unknownIn(without(holder, 'array', 'absent', 'null').worlds),
+    byItem ? within(byItem, holder.worlds) : unknownIn(without(holder, 'array', 'absent', 'null').worlds),
   );
 }
 
