@@ -37,6 +37,17 @@ describe('TransformItems', () => {
     expect(stepOf(result, 'say').logs).toEqual(['0']);
   });
 
+  test('keeps the characters that lie across two chunks of the file', () => {
+    const text = 'é€😀'.repeat(40_000);
+    const { cli } = project({
+      'f.yaml': rowsFlow('$'),
+      'a.jsonl': `"${text}"`,
+      'b.jsonl': Buffer.from('"é"', 'latin1'),
+    });
+    expect(cli('run', 'f.yaml', 'a.jsonl', '--task', 'rows').stdout === `"${text}"\n`).toBe(true);
+    expect(cli('run', 'f.yaml', 'b.jsonl')).toMatchObject({ status: 2, stderr: expect.stringContaining('not UTF-8') });
+  });
+
   test('streams a file that is larger than any other fixture may be', () => {
     const { cli, path } = project({ 'f.yaml': rowsFlow('id') });
     for (let id = 0; id < 66; id++) appendFileSync(path('a.jsonl'), `{"id":${id},"pad":"${'x'.repeat(2 ** 20)}"}\n`);

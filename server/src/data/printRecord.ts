@@ -28,7 +28,10 @@ const SPELLINGS: Record<RecordFormat, Spelling> = {
   json: {
     key: (key) => JSON.stringify(key),
     string: (text) => JSON.stringify(text),
-    fraction: (number) => (number instanceof BigDecimal ? String(number) : printJson(number)),
+    fraction: (number) => {
+      if (number instanceof BigDecimal) return String(number);
+      return Number.isFinite(number.value) ? printNumber(number) : printJson(number);
+    },
   },
 };
 
@@ -41,8 +44,8 @@ export class RecordPrinter {
     format: RecordFormat,
     private readonly options: {
       readonly dropNulls?: boolean;
-      /** The number to print in place of one with a fraction. */
-      readonly restore?: (number: Double) => Double;
+      /** What to print in place of a number with a fraction: another number, or its digits. */
+      readonly restore?: (number: Double) => Double | string;
     } = {},
   ) {
     this.spelling = SPELLINGS[format];
@@ -51,7 +54,10 @@ export class RecordPrinter {
   print(value: Value): string {
     if (typeof value === 'string') return NOT_VERBATIM.test(value) ? this.spelling.string(value) : `"${value}"`;
     if (typeof value !== 'object' || value === null) return String(value);
-    if (value instanceof Double) return this.spelling.fraction(this.options.restore?.(value) ?? value);
+    if (value instanceof Double) {
+      const number = this.options.restore?.(value) ?? value;
+      return typeof number === 'string' ? number : this.spelling.fraction(number);
+    }
     let text = '';
     if (Array.isArray(value)) {
       for (const item of value) text += text === '' ? this.print(item) : `,${this.print(item)}`;

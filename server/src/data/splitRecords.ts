@@ -11,11 +11,24 @@ export interface Piece {
   readonly isPlain: boolean;
 }
 
-const codeOf = (character: string): number => character.charCodeAt(0);
-const [QUOTE, APOSTROPHE, BACKSLASH, SLASH, COLON, POINT, BREAK, SPACE, ZERO, NINE] = [...'"\'\\/:.\n 09'].map(
-  codeOf,
-) as [number, number, number, number, number, number, number, number, number, number];
-const [BRACE, BRACKET, PARENTHESIS, END_BRACE, END_BRACKET, END_PARENTHESIS] = [...'{[(}])'].map(codeOf);
+const BREAK = 0xa;
+const SPACE = 0x20;
+const QUOTE = 0x22;
+const APOSTROPHE = 0x27;
+const PARENTHESIS = 0x28;
+const END_PARENTHESIS = 0x29;
+const POINT = 0x2e;
+const SLASH = 0x2f;
+const ZERO = 0x30;
+const NINE = 0x39;
+const COLON = 0x3a;
+const CAPITAL_E = 0x45;
+const BRACKET = 0x5b;
+const BACKSLASH = 0x5c;
+const END_BRACKET = 0x5d;
+const SMALL_E = 0x65;
+const BRACE = 0x7b;
+const END_BRACE = 0x7d;
 /** Stands for a `'''` string, which the next one continues. */
 const LONG_STRING = -1;
 /** A double holds any decimal of this many digits. */
@@ -51,7 +64,8 @@ class Scanner {
 
   add(chunk: string): void {
     if (this.at > 0) this.countLinesTo(this.at);
-    [this.text, this.at, this.nextBreak] = [this.text.slice(this.at) + chunk, 0, undefined];
+    // `join` makes one flat string, which is scanned faster than the pair that `+` makes.
+    [this.text, this.at, this.nextBreak] = [[this.text.slice(this.at), chunk].join(''), 0, undefined];
   }
 
   next(isLast: boolean): Piece | undefined {
@@ -70,10 +84,12 @@ class Scanner {
     this.nextBreak = next;
   }
 
-  /** Gives the end of the next value, or -1 if the text ends first. */
+  /** Gives the end of the next value, or -1 if the text ends first. One read past the end would slow it for good. */
   private scan(): number {
     const { text } = this;
-    let [depth, expressions, last] = [0, 0, 0];
+    let depth = 0;
+    let expressions = 0;
+    let last = 0;
     this.start = -1;
     this.isPlain = true;
     for (let at = this.at; at < text.length; at++) {
@@ -106,7 +122,7 @@ class Scanner {
         if (inner === BREAK) return at;
       } else if (code >= ZERO && code <= NINE) {
         at = this.endOfNumber(at) - 1;
-      } else if (code === BRACE && text.charCodeAt(at + 1) === BRACE) {
+      } else if (code === BRACE && at + 1 < text.length && text.charCodeAt(at + 1) === BRACE) {
         at = endOf(text, at + 2, '}}');
         if (at < 0 || depth === 0) return at < 0 ? -1 : at + 1;
         code = QUOTE;
@@ -126,12 +142,14 @@ class Scanner {
 
   private endOfNumber(start: number): number {
     const { text } = this;
-    let [end, hasPoint] = [start, false];
-    for (let code; ((code = text.charCodeAt(end)) >= ZERO && code <= NINE) || code === POINT; end++)
+    let end = start;
+    let hasPoint = false;
+    let code = 0;
+    for (; end < text.length && (((code = text.charCodeAt(end)) >= ZERO && code <= NINE) || code === POINT); end++)
       if (code === POINT) hasPoint = true;
     const isRounded =
       hasPoint && end - start > SAFE_DIGITS + 1 && String(Number(text.slice(start, end))) !== text.slice(start, end);
-    if (isRounded || text[end] === 'e' || text[end] === 'E') this.isPlain = false;
+    if (isRounded || code === SMALL_E || code === CAPITAL_E) this.isPlain = false;
     return end;
   }
 }

@@ -1,4 +1,5 @@
 import { LRUCache } from 'lru-cache';
+import { isUtf8 } from 'node:buffer';
 import { closeSync, openSync, readFileSync, readSync, realpathSync, statSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join, relative, sep } from 'node:path';
 import { contentOf, type Content } from '../data/content';
@@ -7,6 +8,7 @@ const MAX_FILE_SIZE = 64 * 2 ** 20;
 const MAX_CACHED_SIZE = 128 * 2 ** 20;
 const CHUNK_SIZE = 2 ** 16;
 const BINARY_ION = Buffer.from([0xe0, 1, 0, 0xea]);
+const NOT_UTF_8 = 'it is not UTF-8; save it in that encoding';
 const CAUSES: Record<string, string> = {
   ENOENT: 'there is no such file',
   ENOTDIR: 'there is no such file',
@@ -14,7 +16,7 @@ const CAUSES: Record<string, string> = {
   EACCES: 'permission is denied',
   EROFS: 'the disk is read-only',
   ENOSPC: 'the disk is full',
-  ERR_ENCODING_INVALID_ENCODED_DATA: 'it is not UTF-8; save it in that encoding',
+  ERR_ENCODING_INVALID_ENCODED_DATA: NOT_UTF_8,
 };
 
 export class FileError extends Error {
@@ -53,16 +55,18 @@ export function contentOnDisk(path: string): Content {
       }
     },
     *chunks() {
-      const decoder = new TextDecoder('utf-8', { fatal: true });
       const buffer = Buffer.allocUnsafe(CHUNK_SIZE);
       let descriptor;
       try {
         descriptor = openSync(path, 'r');
-        for (let size, isFirst = true; (size = readSync(descriptor, buffer)) > 0; isFirst = false) {
-          const bytes = buffer.subarray(0, size);
-          yield decoder.decode(isFirst ? refuseBinaryIon(path, bytes) : bytes, { stream: true });
+        for (let size, at = 0; (size = readSync(descriptor, buffer, 0, CHUNK_SIZE, at)) > 0;) {
+          // A streaming `TextDecoder` makes wide strings, which slow down all that follows.
+          const bytes = buffer.subarray(0, size < CHUNK_SIZE ? size : lastCharacterIn(buffer));
+          if (at === 0) refuseBinaryIon(path, bytes);
+          if (!isUtf8(bytes)) throw new FileError(path, NOT_UTF_8);
+          yield at === 0 ? bytes.toString().replace(/^\uFEFF/, '') : bytes.toString();
+          at += bytes.length;
         }
-        yield decoder.decode();
       } catch (error) {
         throw FileError.from(path, error);
       } finally {
@@ -70,6 +74,13 @@ export function contentOnDisk(path: string): Content {
       }
     },
   };
+}
+
+/** Where it starts. Its bytes may go on after the end. */
+function lastCharacterIn(bytes: Buffer): number {
+  let start = bytes.length - 1;
+  while (start > bytes.length - 4 && (bytes.readUInt8(start) & 0xc0) === 0x80) start--;
+  return start;
 }
 
 function refuseBinaryIon(path: string, bytes: Buffer): Buffer {

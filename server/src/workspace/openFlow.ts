@@ -9,8 +9,6 @@ import { ANY_FLOW } from './runHost';
 import type { Preview } from './runRecorder';
 import type { FlowSource, RunJob, Workspace } from './workspace';
 
-const PREVIEW_EVERY_MS = 400;
-
 export interface Batch {
   readonly run: FlowRun;
   readonly preview: Preview;
@@ -201,7 +199,6 @@ export class OpenFlow {
       const stopper = new AbortController();
       const cancel = (): void => stopper.abort();
       outdated.addEventListener('abort', cancel);
-      let due = 0;
       const result = await this.host.workspace.run(snapshot, {
         flow: run.flow,
         fixture: this.currentFixture(run.flow),
@@ -209,8 +206,6 @@ export class OpenFlow {
         signal: stopper.signal,
         onRead: (path) => this.noteRead(path),
         onPreview: (preview) => {
-          if (performance.now() < due) return;
-          due = performance.now() + PREVIEW_EVERY_MS;
           runs[index] = { ...run, result: { kind: 'report', report: preview.report } };
           show({ run: runs[index], preview, ended: this.lastEnded, cancel });
         },

@@ -3,6 +3,8 @@ import type { JobMessage, WorkerMessage } from './job';
 import type { JobName, ProgressOf, RequestOf, ResultOf } from './jobs';
 
 const MEMORY_LIMIT_MB = 1024;
+/** Twice the default. JSONata makes much short-lived garbage. */
+const YOUNG_MEMORY_MB = 96;
 /** A job that is no longer wanted gets this long to end by itself, which is cheaper than a new worker. */
 const GRACE_MS = 150;
 
@@ -81,7 +83,7 @@ export class Runner {
     // It gets no environment variables, so nothing that it runs can read one.
     const worker = new Worker(new URL('./worker.mjs', import.meta.url), {
       env: {},
-      resourceLimits: { maxOldGenerationSizeMb: MEMORY_LIMIT_MB },
+      resourceLimits: { maxOldGenerationSizeMb: MEMORY_LIMIT_MB, maxYoungGenerationSizeMb: YOUNG_MEMORY_MB },
     });
     worker.on('error', () => {
       if (this.idle === worker) this.idle = undefined;

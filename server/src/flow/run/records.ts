@@ -44,7 +44,7 @@ export class RecordWriter {
     private readonly file: GrowingFile,
     private readonly sink: RecordSink | undefined,
     /** The decimal that a number is a copy of, if it is one. */
-    decimalOf: (number: Double, format: RecordFormat) => Double,
+    decimalOf: (number: Double, format: RecordFormat) => Double | string,
   ) {
     const printer = (format: RecordFormat): RecordPrinter =>
       new RecordPrinter(format, { dropNulls: true, restore: (fraction) => decimalOf(fraction, format) });

@@ -9,6 +9,8 @@ export const PAYLOAD_URI = 'kestra:///local/fixture';
 
 /** A file that a step writes stays in memory up to this many characters. */
 const MAX_IN_MEMORY = 4 * 2 ** 20;
+/** One that no step seems to read is kept up to this many. */
+const MAX_UNREAD = 2 ** 19;
 /** The largest file that is read as one text. */
 const MAX_TEXT_SIZE = 64 * 2 ** 20;
 const NAMESPACE_FILE = /^kestra:\/\/\/(?:[^/]+\/)+?_files\/(.*)$/;
@@ -77,7 +79,7 @@ export class GrowingFile implements ContentWriter {
   write(text: string): void {
     if (this.spool) return this.spool.write(text);
     this.text += text;
-    if (this.text.length <= MAX_IN_MEMORY || !this.host.spool) return;
+    if (this.text.length <= (this.mayBeRead ? MAX_IN_MEMORY : MAX_UNREAD) || !this.host.spool) return;
     if (this.mayBeRead) (this.spool = this.host.spool()).write(this.text);
     else this.isGivenUp = true;
     this.text = '';

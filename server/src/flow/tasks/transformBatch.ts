@@ -15,8 +15,9 @@ import { GrowingFile } from '../run/storage';
 import type { StepExpression } from './transform';
 import { DecimalWatch } from './transformDecimals';
 
-/** How often a batch tells how far it is. */
-const PUBLISH_MS = 60;
+/** How often a batch tells its host that it moves on. It shows its report at the first of these, then at every few. */
+const BEAT_MS = 50;
+const BEATS_PER_REPORT = 8;
 
 /** TransformItems at work. It holds one record at a time. */
 export class Batch {
@@ -52,25 +53,25 @@ export class Batch {
     return { content: writer.close(), records };
   }
 
-  private async transformAll(input: Content, size: number): Promise<void> {
+  private async transformAll(content: Content, size: number): Promise<void> {
     const { step, records, writer, expression, settings } = this;
     const compiled = compileJsonata(expression.tree, settings);
     const watch = new DecimalWatch(expression.tree);
     const began = performance.now();
-    let [due, length] = [began + PUBLISH_MS, 0];
-    for (const piece of splitRecords(input.chunks())) {
+    let [due, beats, length] = [began + BEAT_MS, 0, 0];
+    for (const piece of splitRecords(content.chunks())) {
       records.cursor[0] = records.read + 1;
       records.cursor[1] = piece.line + 1;
       for (const record of this.read(piece)) {
         records.cursor[0] = ++records.read;
         this.current = { record, piece };
         // Kestra hands a null record to JSONata as no input.
-        const evaluation = records.read === 1 ? await this.trace(record) : await compiled.run(record ?? undefined);
+        const input = record ?? undefined;
+        const isFirst = records.read === 1;
+        const evaluation = await (isFirst ? evaluateJsonata(expression.tree, input, settings) : compiled.run(input));
         const { value = null, failure, caveats } = evaluation;
-        if (failure) {
-          const traced = records.read === 1 ? failure : (await this.trace(record)).failure;
-          expression.fail(traced ?? failure, nameOfRecord(records));
-        }
+        if (isFirst || failure) this.show(record, evaluation);
+        if (failure) expression.fail(failure, nameOfRecord(records));
         for (const caveat of caveats) step.caveat(caveat);
         if (watch.isNeeded) for (const caveat of watch.check(this.decimals(), value)) step.caveat(caveat);
         if (this.explodes && Array.isArray(value)) for (const item of value) writer.write(item);
@@ -80,11 +81,12 @@ export class Batch {
       const now = performance.now();
       if (now - began > (settings.timeoutMs || Infinity)) this.timeOut();
       if (now < due) continue;
+      due = now + BEAT_MS;
+      step.storage.host.movesOn?.();
+      if (beats++ % BEATS_PER_REPORT !== 0) continue;
       records.progress = Math.min(0.99, length / size);
       step.report.summary = `${describeRecords(records)} so far`;
-      step.storage.host.movesOn?.();
       step.publish();
-      due = performance.now() + PUBLISH_MS;
     }
   }
 
@@ -100,18 +102,16 @@ export class Batch {
     }
   }
 
-  /** Evaluates a record so that the editor shows its values, in place of any earlier record's. */
-  private async trace(record: Value): Promise<Evaluation> {
+  /** Gives the editor a record's values, in place of any earlier record's. */
+  private show(record: Value, evaluation: Evaluation): void {
     const { step, records, expression } = this;
     const { report } = step;
-    const evaluation = await evaluateJsonata(expression.tree, record ?? undefined, this.settings);
     const prints = report.observations.filter(({ isPrinted }) => isPrinted);
     report.observations.splice(0, Infinity, ...prints);
     report.inlineValues.length = 0;
     report.input = printJson(record);
     records.shown = records.read;
     expression.show(evaluation);
-    return evaluation;
   }
 
   private decimals(): Map<number, Double> {
@@ -120,10 +120,12 @@ export class Batch {
   }
 
   /** In JSON, only a decimal with more digits than a double holds needs its own spelling. */
-  private restore(number: Double, format: RecordFormat): Double {
+  private restore(number: Double, format: RecordFormat): Double | string {
     if (format === 'json' && this.current?.piece.isPlain) return number;
     const original = number instanceof BigDecimal ? number : this.decimals().get(number.value);
     if (!original) return number;
+    const isOrdinary = !(original instanceof BigDecimal) && Math.abs(number.value) >= 1e-6 && number.value % 1 !== 0;
+    if (isOrdinary) return String(number.value);
     const decimal = asDecimal(original);
     return format === 'ion' || decimal.unscaled !== BigDecimal.of(decimal.value).unscaled ? decimal : plain(decimal);
   }
