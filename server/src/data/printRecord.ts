@@ -26,8 +26,8 @@ const SPELLINGS: Record<RecordFormat, Spelling> = {
     fraction: (number) => (number instanceof BigDecimal ? ionDecimal(number) : ionFloat(number)),
   },
   json: {
-    key: (key) => JSON.stringify(key),
-    string: (text) => JSON.stringify(text),
+    key: (key) => printJson(key),
+    string: (text) => printJson(text),
     fraction: (number) => {
       if (number instanceof BigDecimal) return String(number);
       return Number.isFinite(number.value) ? printNumber(number) : printJson(number);
