@@ -45,7 +45,9 @@ const { value } = fc.letrec((tie) => {
   const subject = fc.oneof(field, oneOf('rows rows $ $$'), template`(${any})`);
   return {
     body: fc.oneof(
-      oneOf('$a $b $a.k $a.v $a=null $a>1 $a&$b $a+$b $a.v>$b.v $a>$b {"r":$a} [$a] $keys($a) $type($a) {$a.k:$a.v}'),
+      oneOf(
+        '$a $b $a.k $a.v $a=null $a>1 $a&$b $a+$b $a.v>$b.v $a>$b {"r":$a} [$a] $keys($a) $type($a) {$a.k:$a.v} $keys($a)[] ($sort($a))[0] $reverse($a){k:v}',
+      ),
       any,
     ),
     value: fc.oneof(

@@ -34,6 +34,8 @@ describe('the fix makes Kestra give what the playground gave', () => {
     ['$replace(ref, /(A)-(\\d)/, function($m) { $m.groups[1] & $m.groups[0] })', 'warning'],
     ['$map(words, $substring(?, 1))', 'warning'],
     ['$decodeUrlComponent(q)', 'info'],
+    ['(function($l) { $filter($l, function($v) { $v = 1 })[] })(ints)', 'warning'],
+    ['(function($l) { n ? ($sort($l))[0] })(ints)', 'warning'],
     ['$formatNumber(half, "0.00")', 'hint'],
     ['$fromMillis(ms, "[s].[f]")', 'warning'],
     ['$keys($sift(o, function($v) { $v = null }))', 'warning'],
@@ -72,6 +74,7 @@ test.each([
 
 test.each([
   '$sort(ints)',
+  '(function($l) { $sort($l)[0] })(ints)',
   '$sort(words)',
   'rows^(>k).n',
   '$match(ref, /\\d/).match',

@@ -1,5 +1,5 @@
 import type { Transform } from '../flow/flow';
-import { ancestorsOf, argumentsOf, isPartial, type Node, type NodeOf } from '../jsonata/ast';
+import { ancestorsOf, argumentsOf, headOf, isPartial, type Node, type NodeOf } from '../jsonata/ast';
 import { refusalsOf, regexParts, type Refusal } from '../jsonata/run/dialect/refusals';
 import { regexProblem } from '../data/javaPattern';
 import { seen } from '../shape/worlds';
@@ -30,6 +30,7 @@ data that no fixture has.
 | \`$formatNumber\`, date pictures, time zones | Java's rounding and layout; a zone is digits alone |
 | \`$substring\`, \`$number\`, \`$toMillis\` and Base64, on certain text in a fixture | Fails, or gives another value |
 | A null in a list, or one that \`$each\` or \`$sift\` reaches; \`$count\` of null | It is nothing, so \`= null\` is false; 0 |
+| \`[]\` or \`{…}\` after the last call of a function; a filter on \`( )\` around it | Ignored |
 | A division by zero | Fails |
 | A built-in or a partial application as a callback | Gets other arguments |`,
   example: transformTask('$match(order.note, /#\\d+/, 1).match'),
@@ -54,6 +55,7 @@ function* differencesIn(transform: TypedTransform, types: FlowTypes): Generator<
     yield { at: refusal.span, message: refusal.message, severity: 'error', fix: repairOf(refusal, transform) };
   for (const node of tree.nodes) {
     if (node.kind === 'regex' && !refusals.some(({ span }) => span === node)) yield* inPattern(node, transform);
+    if (node.kind === 'lambda') yield* afterTailCall(node.body, transform);
     if (node.kind === 'binary') yield* inOperation(node, transform, types);
     const name = node.kind === 'call' && !isPartial(node) ? scopes.builtinOf(node.callee)?.name : undefined;
     if (node.kind === 'call' && name)
@@ -123,6 +125,32 @@ function* inPattern(node: Node, { tree }: Transform): Generator<Difference> {
     const message = `Kestra gives ${code(construct)} its meaning in Java. The playground takes it for plain characters.`;
     yield { at: node, message, severity: 'info' };
   }
+}
+
+/** What follows a function's last call is lost, unless it is a filter directly on the call. */
+function* afterTailCall(end: Node, transform: Transform): Generator<Difference> {
+  for (const last of lastPartsOf(end)) {
+    const links = ancestorsOf(headOf(last)).filter((link) => covers(last, link));
+    const head = headOf(last);
+    const isAttached =
+      links.length > 0 && links.every(({ kind }) => kind === 'filter' || kind === 'group' || kind === 'keep-array');
+    const isLost =
+      head.kind === 'call'
+        ? links.every(({ kind }) => kind !== 'filter')
+        : links.some(({ kind }) => kind !== 'keep-array');
+    if (!isAttached || !isLost || !lastPartsOf(head).some((part) => part.kind === 'call' && !isPartial(part))) continue;
+    const at = { start: head.end, end: last.end };
+    yield {
+      at,
+      message: `After the last call of a function, Kestra does not apply ${quote(transform.scalar, at)} to the call's result.`,
+      fix: { title: 'Put the result in a variable', edits: wrap(last, '($result := ', '; $result)') },
+    };
+  }
+}
+
+function lastPartsOf(node: Node): Node[] {
+  if (node.kind === 'block') return node.expressions.slice(-1).flatMap(lastPartsOf);
+  return node.kind === 'condition' ? [node.then, node.otherwise ?? []].flat().flatMap(lastPartsOf) : [node];
 }
 
 function* inOperation(node: NodeOf<'binary'>, transform: TypedTransform, types: FlowTypes): Generator<Difference> {

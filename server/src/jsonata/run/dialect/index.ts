@@ -3,7 +3,7 @@ import { isFunction, isNumber, sequence, type List } from '../engineValues';
 import { COLLECTION_FUNCTIONS } from './collections';
 import { DATE_FUNCTIONS } from './dates';
 import { EngineError, given } from './failure';
-import { Native, stateOf, type Builtins, type Focus } from './native';
+import { asResult, Native, stateOf, type Builtins, type Focus } from './native';
 import { NUMBER_FUNCTIONS } from './numbers';
 import { isTrue } from './operators';
 import { PATTERN_FUNCTIONS } from './patterns';
@@ -55,6 +55,6 @@ function evaluateText(this: Focus, source: string, context: unknown): unknown {
     thunk: true,
     environment: this.environment,
     input: context === undefined ? this.input : input,
-    body: { procedure: literal((value: unknown) => value), arguments: [stateOf(this).compile(source)] },
+    body: { procedure: literal(asResult), arguments: [stateOf(this).compile(source)] },
   };
 }

@@ -1,7 +1,7 @@
 /** Functions of ours that the `jsonata` package can call, and that can call the expression's own. */
 import type { JavaPattern } from '../../../data/javaPattern';
 import type { EngineNode } from '../engineTree';
-import { isFunction } from '../engineValues';
+import { ExactNumber, isFunction } from '../engineValues';
 import { EngineError } from './failure';
 import { Signature } from './signature';
 
@@ -79,7 +79,8 @@ export class Native {
         const checked = signature.validate(args, focus.input);
         for (const index of strict)
           if (checked[index] === null) throw new EngineError('T0410', { index: index + 1, value: null });
-        return checked[0] === undefined && !takesNothing ? undefined : apply.apply(focus, checked as never[]);
+        const result = checked[0] === undefined && !takesNothing ? undefined : apply.apply(focus, checked as never[]);
+        return result instanceof Promise ? result.then(asResult) : asResult(result);
       } catch (error) {
         throw error instanceof EngineError ? Object.assign(error, { token: name }) : error;
       }
@@ -91,6 +92,13 @@ export class Native {
       lacksOne: arity > 0 && parameters[0]?.takesContext,
     });
   }
+}
+
+/** Of a number that a built-in gives, only a Long keeps its class. */
+export function asResult(value: unknown): unknown {
+  const isLong =
+    value instanceof ExactNumber && typeof value.value === 'bigint' && BigInt.asIntN(64, value.value) === value.value;
+  return value instanceof ExactNumber && !isLong ? Number(value) : value;
 }
 
 export function stateOf({ environment }: Focus): RunState {

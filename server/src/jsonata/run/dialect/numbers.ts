@@ -132,8 +132,7 @@ function ofNumber(compute: (value: number) => number): Builtin {
 /** Text goes through `Double.valueOf`, which takes spaces, a sign and a `d` or `f` at the end. */
 function toNumber(value: Num | string | boolean | null): unknown {
   if (value === null) throw new EngineError('T0410', { index: 1, value });
-  if (value instanceof ExactNumber && typeof value.value === 'bigint' && asLong(value) === value.value) return value;
-  if (typeof value !== 'string') return computed(Number(value));
+  if (typeof value !== 'string') return typeof value === 'boolean' ? Number(value) : value;
   const [radixForm, sign, digits] =
     /^(?:0x(?=[-+]?[\da-fA-F]+$)|0B(?=[-+]?[01]+$)|0O(?=[-+]?[0-7]+$))([-+]?)(.*)/.exec(value) ?? [];
   if (radixForm) {

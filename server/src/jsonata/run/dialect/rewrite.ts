@@ -54,9 +54,7 @@ const REWRITES: Readonly<Record<string, Rewrite>> = {
   condition: (node) => void (node.condition &&= asTest(node.condition)),
   lambda(node, syntax) {
     node.signature &&= new Signature(node.signature.definition);
-    const { thunk, body } = node;
-    if (thunk && body?.procedure && syntax.takesContext(body))
-      body.procedure = through(withFocus(doubtContext), body.procedure);
+    if (!node.thunk) node.body &&= withTailCalls(node.body, syntax);
   },
   sort(node) {
     for (const term of node.terms ?? []) term.expression = through(withFocus(sortKey), term.expression);
@@ -156,6 +154,19 @@ function encodeKeys(keys: unknown): unknown {
 function asList(value: unknown): unknown {
   if (value === undefined || Array.isArray(value)) return value;
   throw new EngineError('Kestra fails on a path that starts with one item picked from `[…]`. Put that in a variable');
+}
+
+/** Java also makes a tail call of one that has `[]` or `{…}` after it, or is in a block that has a filter. Those are lost. */
+function withTailCalls(node: EngineNode, syntax: Syntax): EngineNode {
+  const { type, thunk, body, procedure, expressions } = node;
+  if (type === 'function' && !procedure?.isHelper && !node.predicate)
+    return withTailCalls({ type: 'lambda', thunk: true, arguments: [], position: node.position, body: node }, syntax);
+  if (thunk && body?.procedure && syntax.takesContext(body))
+    body.procedure = through(withFocus(doubtContext), body.procedure);
+  if (type === 'block' && expressions?.length) expressions.push(withTailCalls(expressions.pop() as EngineNode, syntax));
+  if (type === 'condition')
+    [node.then, node.else] = [node.then, node.else].map((arm) => arm && withTailCalls(arm, syntax));
+  return node;
 }
 
 function doubtContext(focus: Focus, callee: unknown): unknown {
