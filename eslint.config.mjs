@@ -57,7 +57,7 @@ export default defineConfig(
     rules: {
       'no-restricted-imports': [
         'error',
-        { patterns: [{ regex: 'server/src/(?!lsp/protocol$)', message: 'The client knows only the protocol.' }] },
+        { patterns: [{ regex: 'server/src/(?!lsp/protocol(/|$))', message: 'The client knows only the protocol.' }] },
       ],
     },
   },

@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
-import { commandId, type CommandName, type FileLocation, type Target } from '../../server/src/lsp/protocol';
+import type { CommandName, FileLocation, Target } from '../../server/src/lsp/protocol';
 import type { CostDocuments } from './costDocuments';
+import { registerFlowCommand } from './host';
 import { withoutIcons } from './labels';
 import type { Server } from './server';
 import type { StepDocuments } from './stepDocuments';
@@ -58,31 +59,14 @@ export function registerCommands(
     },
   };
 
-  return Object.entries(handlers).map(([name, handler]) =>
-    vscode.commands.registerCommand(commandId(name as CommandName), async (given?: Partial<Target>) => {
-      // A menu passes a URI, and the palette nothing.
-      const editor = vscode.window.activeTextEditor;
-      const here = { uri: editor?.document.uri.toString() ?? '', line: editor?.selection.active.line };
-      try {
-        await handler(
-          given instanceof vscode.Uri
-            ? here
-            : given?.uri === undefined
-              ? { ...here, ...given }
-              : { ...given, uri: given.uri },
-        );
-      } catch (error) {
-        void vscode.window.showErrorMessage((error as Error).message);
-      }
-    }),
-  );
+  return Object.entries(handlers).map(([name, handler]) => registerFlowCommand(name, handler));
 }
 
 async function ask(choices: readonly Choice[], placeHolder: string): Promise<void> {
   await (await vscode.window.showQuickPick(choices, { placeHolder }))?.choose?.();
 }
 
-async function show({ uri, line }: FileLocation, { save }: { save: boolean }): Promise<void> {
+export async function show({ uri, line }: FileLocation, { save }: { save: boolean }): Promise<void> {
   const selection = new vscode.Range(line, 0, line, 0);
   const { document } = await vscode.window.showTextDocument(vscode.Uri.parse(uri), {
     viewColumn: vscode.ViewColumn.Beside,

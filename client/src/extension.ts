@@ -11,12 +11,16 @@ import {
 import { registerCommands } from './commands';
 import { CostDocuments } from './costDocuments';
 import { Decorations } from './decorations';
+import { registerImporting } from './importing';
+import { registerProbing } from './probing';
+import { registerProfiling } from './profiling';
 import { RunThroughs } from './runThroughs';
 import { Server } from './server';
 import { StatusBar } from './statusBar';
 import { StepDocuments } from './stepDocuments';
+import { registerTesting } from './testing';
 
-const FIXTURE_FILES = { scheme: 'file', pattern: '**/*.{json,jsonl,ndjson}' };
+const FIXTURE_FILES = { scheme: 'file', pattern: '**/*.{json,jsonl,ndjson,ion,har,http}' };
 
 /** For other extensions and for tests. */
 export interface Api {
@@ -71,6 +75,8 @@ export async function activate(context: vscode.ExtensionContext): Promise<Api> {
     }),
   );
   await languageClient.start();
+  for (const register of [registerTesting, registerProbing, registerImporting, registerProfiling])
+    context.subscriptions.push(...register({ context, client: languageClient, server, runThroughs }));
   reportFocus(vscode.window.activeTextEditor);
   return { runThroughOf: (document) => runThroughs.current(document) };
 }

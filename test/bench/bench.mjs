@@ -7,6 +7,10 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { events, example, longFlow, order, scratchFolder } from './inputs.mjs';
 import { CLI, median, startOurs, startPeer, timed, timeProcess } from './measure.mjs';
+import { probing } from './probing.mjs';
+import { profiling } from './profiling.mjs';
+import { records } from './records.mjs';
+import { testing } from './testing.mjs';
 
 const DIAGNOSTICS = 'textDocument/publishDiagnostics';
 const { folder, write } = scratchFolder();
@@ -188,9 +192,9 @@ async function commandLine() {
 console.log(`Node ${process.versions.node}, ${cpus().length} × ${cpus()[0].model}\n`);
 console.log('| Work | Time | Against (its time over ours) | Goal |\n| --- | --- | --- | --- |');
 try {
-  const parts = { languageServer, types, projectionFix, commandLine };
+  const parts = { languageServer, types, projectionFix, commandLine, records, testing, probing, profiling };
   for (const [name, part] of Object.entries(parts))
-    if (process.argv.length === 2 || process.argv.includes(name)) await part();
+    if (process.argv.length === 2 || process.argv.includes(name)) await part({ report, folder, write });
 } finally {
   rmSync(folder, { recursive: true, force: true });
 }

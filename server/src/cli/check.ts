@@ -6,7 +6,8 @@ import { fixAll } from '../features/fixAll';
 import type { Severity } from '../rules/rule';
 import { count } from '../text/words';
 import { FileError } from '../workspace/files';
-import type { Settings, Workspace } from '../workspace/workspace';
+import type { Settings } from '../workspace/settings';
+import type { Workspace } from '../workspace/workspace';
 import { readSource, workspaceFor, yamlFilesIn, type FileSource } from './sources';
 import { codeFrame, inert, paint, placeOf, shownPath } from './terminal';
 

@@ -9,7 +9,7 @@ import { TRANSFORM_ITEMS } from '../flow/typeNames';
 import { holdsRecords } from '../payloads/fixture';
 import { nearest } from '../text/words';
 import type { FixtureRef, FixtureSet } from '../workspace/fixtures';
-import type { Settings } from '../workspace/workspace';
+import type { Settings } from '../workspace/settings';
 import { describe } from './check';
 import { RecordsOutput } from './records';
 import { describeRun } from './runText';

@@ -3,7 +3,8 @@ import { dirname, join, resolve } from 'node:path';
 import { globSync } from 'tinyglobby';
 import { FlowFile } from '../flow/flow';
 import { isFolder, readText } from '../workspace/files';
-import { Workspace, type Settings } from '../workspace/workspace';
+import { type Settings } from '../workspace/settings';
+import { Workspace } from '../workspace/workspace';
 
 export interface FileSource {
   readonly path: string;

@@ -1,7 +1,6 @@
 import { join } from 'node:path';
-import type { Connection } from 'vscode-languageserver/node';
 import { JsonError, readJson } from '../data/readJson';
-import { reportOf, stepOf, type FlowRun } from '../features/flowRun';
+import { reportOf, stepOfRun } from '../features/flowRun';
 import { formatTransform, transformAt } from '../features/formatting';
 import { skeletonOf, withMock } from '../features/newFixture';
 import { statusOf } from '../features/runThrough';
@@ -11,21 +10,11 @@ import type { Task } from '../flow/task';
 import { TRANSFORM_VALUE } from '../flow/typeNames';
 import { DEFAULTS_FILE, isScenarioFile } from '../payloads/fixture';
 import { Lines } from '../text/lines';
-import type { FixtureSet } from '../workspace/fixtures';
 import type { OpenFlow } from '../workspace/openFlow';
-import type { Session } from '../workspace/session';
-import { editBetween, refuse, toTextEdit, uriOf } from './convert';
+import { refuse, toTextEdit, uriOf } from './convert';
+import { writableFixtures, write, type Invocation } from './invocation';
 import { measureCost } from './measureCost';
-import type { CommandName, CommandResults, FileLocation, StepText, Target } from './protocol';
-
-interface Invocation {
-  readonly target: Target;
-  readonly document: OpenFlow;
-  readonly flow: Flow;
-  readonly offset: number;
-  readonly session: Session;
-  readonly connection: Connection;
-}
+import type { CommandName, CommandResults, StepText, Target } from './protocol';
 
 export const COMMANDS: {
   readonly [Name in CommandName]: (call: Invocation) => CommandResults[Name] | Promise<CommandResults[Name]>;
@@ -123,21 +112,6 @@ export const COMMANDS: {
   openStep: (call) => stepText(call, call.target.task ?? '', call.target.part ?? 'output'),
 };
 
-export function execute(
-  name: CommandName,
-  target: Target | undefined,
-  session: Session,
-  connection: Connection,
-): unknown {
-  const document = (target && session.get(target.uri)) ?? refuse('Open a Kestra flow first.');
-  const { file } = document.snapshot;
-  const offset = file.lines.line(target?.line ?? 0).end;
-  const flow = target?.flow === undefined ? file.flowAt(offset) : file.flows[target.flow];
-  if (!target || !flow)
-    refuse('This file is not a Kestra flow: it needs `id`, `namespace`, and `tasks` or `triggers`.');
-  return COMMANDS[name]({ target, document, flow, offset, session, connection });
-}
-
 async function rerun(document: OpenFlow, wantsRuns: boolean): Promise<void> {
   document.wantsRuns = wantsRuns;
   document.invalidate();
@@ -176,31 +150,4 @@ async function stepText(call: Invocation, task: string, part: NonNullable<Target
   const error = step ? (step.error ?? step.summary) : whyNoStep(call, run);
   const text = (step && stepPart(step, part)) ?? JSON.stringify({ error }, undefined, 2);
   return { flow: Math.max(0, document.snapshot.file.flows.indexOf(run.flow)), task, text: `${text}\n` };
-}
-
-function writableFixtures({ document, flow }: Invocation): FixtureSet {
-  const set =
-    document.fixturesOf(flow) ?? refuse('Save the flow to a file first: its fixtures go in a folder beside it.');
-  return set.isOutside ? refuse('The `# fixtures:` comment points outside the workspace.') : set;
-}
-
-/** Writes through the editor, so that unsaved edits are kept and the change can be undone. */
-async function write(
-  { session, connection }: Invocation,
-  path: string,
-  change: (text: string) => string,
-): Promise<FileLocation> {
-  const { files } = session.workspace;
-  const uri = uriOf(path);
-  const exists = files.exists(path);
-  const lines = new Lines(exists ? files.read(path) : '');
-  const edit = editBetween(lines, change(lines.text));
-  const documentChanges = [
-    ...(exists ? [] : [{ kind: 'create', uri } as const]),
-    { textDocument: { uri, version: null }, edits: [edit] },
-  ];
-  const { applied } = await connection.workspace.applyEdit({ documentChanges });
-  if (!applied) refuse('The editor could not write the fixture.');
-  session.changedOnDisk(path);
-  return { uri, line: edit.range.start.line };
 }

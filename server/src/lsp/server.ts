@@ -19,9 +19,10 @@ import { typeHover } from '../features/typeHover';
 import { isFixtureFile } from '../payloads/fixture';
 import { isUnder } from '../workspace/files';
 import { Session } from '../workspace/session';
-import { DEFAULT_SETTINGS, Workspace } from '../workspace/workspace';
+import { DEFAULT_SETTINGS } from '../workspace/settings';
+import { Workspace } from '../workspace/workspace';
 import { CODE_ACTION_KINDS, codeActions } from './codeActions';
-import { COMMANDS, execute } from './commands';
+import { COMMANDS } from './commands';
 import { pathOf, toRange } from './convert';
 import { answerEditingRequests, EDITING_CAPABILITIES } from './editing';
 import {
@@ -33,6 +34,11 @@ import {
   type Target,
 } from './protocol';
 import { codeLenses, inlayHints, Publisher } from './publisher';
+import { serveImporting } from './importing';
+import { invocationOf } from './invocation';
+import { serveProbing } from './probing';
+import { serveProfiling } from './profiling';
+import { serveTesting } from './testing';
 import { watcherOf } from './watching';
 
 const SECTION = 'jsonataFlows';
@@ -66,6 +72,7 @@ function serve(connection: Connection, params: InitializeParams): InitializeResu
   syncDocuments(connection, session, publisher, isWatching);
   answerRequests(connection, session, options);
   answerEditingRequests(connection, session, options);
+  for (const feature of [serveTesting, serveProbing, serveImporting, serveProfiling]) feature(connection, session);
   const configure = async (pushed?: unknown): Promise<void> => {
     applySettings(session, abilities?.configuration ? await connection.workspace.getConfiguration(SECTION) : pushed);
   };
@@ -77,7 +84,7 @@ function serve(connection: Connection, params: InitializeParams): InitializeResu
     if (abilities?.didChangeConfiguration?.dynamicRegistration)
       void connection.client.register(DidChangeConfigurationNotification.type, { section: SECTION });
     // A folder that is moved or deleted is reported without its files.
-    const watchers = ['**/*.{json,jsonl,ndjson,ion,yaml,yml}', '**/*.fixtures', '**/*.fixtures/**'].map(
+    const watchers = ['**/*.{json,jsonl,ndjson,ion,har,http,yaml,yml}', '**/*.fixtures', '**/*.fixtures/**'].map(
       (globPattern) => ({
         globPattern,
       }),
@@ -187,7 +194,7 @@ function answerRequests(connection: Connection, session: Session, options: Initi
   connection.onExecuteCommand(({ command, arguments: [target] = [] }) => {
     const name = COMMAND_NAMES.find((candidate) => commandId(candidate) === command);
     if (!name) throw new ResponseError(ErrorCodes.InvalidParams, `There is no command ${command}.`);
-    return execute(name, target as Target | undefined, session, connection);
+    return COMMANDS[name](invocationOf(target as Target | undefined, session, connection));
   });
 }
 

@@ -1,11 +1,17 @@
 import { costJob } from './costJob';
 import type { Job, JobContext } from './job';
+import { probeJob } from './probeJob';
+import { profileJob } from './profileJob';
 import { runJob } from './runJob';
+import { testJob } from './testJob';
 
 /** What a worker can do. Only the worker imports the table; `Runner.job` takes its types from it. */
 export const JOBS = {
   run: runJob,
   cost: costJob,
+  test: testJob,
+  probe: probeJob,
+  profile: profileJob,
 } satisfies Record<string, Job<never, unknown, unknown>>;
 
 export type JobName = keyof typeof JOBS;

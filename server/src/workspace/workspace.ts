@@ -1,6 +1,6 @@
-import { diagnose, type Diagnostic, type Checking, type Grades } from '../features/diagnostics';
+import { diagnose, type Diagnostic, type Checking } from '../features/diagnostics';
 import type { RunResult } from '../features/flowRun';
-import type { Flow, FlowFile, VersionSetting } from '../flow/flow';
+import type { Flow, FlowFile } from '../flow/flow';
 import { FixtureError, type FixtureText } from '../payloads/fixture';
 import { NO_SAMPLES, type Samples } from '../payloads/samples';
 import { SampleStore } from './sampleStore';
@@ -12,17 +12,9 @@ import type { Place, Surroundings } from './runHost';
 import { RunRecorder, type Preview } from './runRecorder';
 import { Scratch } from './scratch';
 import { Runner } from './runner';
-
-export interface Settings {
-  readonly kestraVersion: VersionSetting;
-  /** In seconds, for one run. A batch starts it afresh as it moves on. */
-  readonly timeLimit: number;
-  readonly rules: Grades;
-}
+import { DEFAULT_SETTINGS, type Settings } from './settings';
 
 const REACHES_FILES = /(?:read|file\w+|isFileEmpty)\s*\(|_files\/|flowId/;
-
-export const DEFAULT_SETTINGS: Settings = { kestraVersion: 'auto', timeLimit: 10, rules: {} };
 
 /** A YAML file, and where it is. A buffer that was never saved is nowhere, and has no fixtures. */
 export interface FlowSource {

@@ -1,4 +1,4 @@
-/** What the language server offers beyond the standard protocol. The extension imports this file and no other. */
+/** What the language server offers beyond the standard protocol. The extension imports this folder and no other. */
 
 export interface Position {
   readonly line: number;

@@ -1,0 +1,55 @@
+/** What every request about a flow starts with. */
+import type { Connection } from 'vscode-languageserver/node';
+import type { Flow } from '../flow/flow';
+import { Lines } from '../text/lines';
+import type { FixtureSet } from '../workspace/fixtures';
+import type { OpenFlow } from '../workspace/openFlow';
+import type { Session } from '../workspace/session';
+import { editBetween, refuse, uriOf } from './convert';
+import type { FileLocation, Target } from './protocol';
+
+export interface Invocation {
+  readonly target: Target;
+  readonly document: OpenFlow;
+  readonly flow: Flow;
+  readonly offset: number;
+  readonly session: Session;
+  readonly connection: Connection;
+}
+
+export function invocationOf(target: Target | undefined, session: Session, connection: Connection): Invocation {
+  const document = (target && session.get(target.uri)) ?? refuse('Open a Kestra flow first.');
+  const { file } = document.snapshot;
+  const offset = file.lines.line(target?.line ?? 0).end;
+  const flow = target?.flow === undefined ? file.flowAt(offset) : file.flows[target.flow];
+  if (!target || !flow)
+    refuse('This file is not a Kestra flow: it needs `id`, `namespace`, and `tasks` or `triggers`.');
+  return { target, document, flow, offset, session, connection };
+}
+
+export function writableFixtures({ document, flow }: Invocation): FixtureSet {
+  const set =
+    document.fixturesOf(flow) ?? refuse('Save the flow to a file first: its fixtures go in a folder beside it.');
+  return set.isOutside ? refuse('The `# fixtures:` comment points outside the workspace.') : set;
+}
+
+/** Writes through the editor, so that unsaved edits are kept and the change can be undone. */
+export async function write(
+  { session, connection }: Invocation,
+  path: string,
+  change: (text: string) => string,
+): Promise<FileLocation> {
+  const { files } = session.workspace;
+  const uri = uriOf(path);
+  const exists = files.exists(path);
+  const lines = new Lines(exists ? files.read(path) : '');
+  const edit = editBetween(lines, change(lines.text));
+  const documentChanges = [
+    ...(exists ? [] : [{ kind: 'create', uri } as const]),
+    { textDocument: { uri, version: null }, edits: [edit] },
+  ];
+  const { applied } = await connection.workspace.applyEdit({ documentChanges });
+  if (!applied) refuse('The editor could not write the fixture.');
+  session.changedOnDisk(path);
+  return { uri, line: edit.range.start.line };
+}

@@ -1,0 +1,6 @@
+import type { Connection } from 'vscode-languageserver/node';
+import type { Session } from '../workspace/session';
+
+export function serveProbing(connection: Connection, session: Session): void {
+  void [connection, session];
+}
