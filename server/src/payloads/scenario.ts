@@ -25,6 +25,8 @@ export interface Scenario {
   readonly files: ValueMap;
   readonly secrets: ValueMap;
   readonly kv: ValueMap;
+  /** Where a payload has its event type, delivery id, time and entity id. */
+  readonly events: ValueMap;
   readonly now?: Date;
   readonly seed?: number;
   readonly expectedState?: Value;
@@ -39,6 +41,7 @@ export const EMPTY_SCENARIO: Scenario = {
   files: new Map(),
   secrets: new Map(),
   kv: new Map(),
+  events: new Map(),
 };
 
 const KEYS = [
@@ -48,6 +51,7 @@ const KEYS = [
   'tasks',
   'secrets',
   'kv',
+  'events',
   'now',
   'seed',
   'expectedState',
@@ -93,6 +97,7 @@ export function toScenario(value: Value): Scenario {
     files: objectAt(root.get('files'), ['files']),
     secrets: objectAt(root.get('secrets'), ['secrets']),
     kv: objectAt(root.get('kv'), ['kv']),
+    events: objectAt(root.get('events'), ['events']),
     now: instantOf(root.get('now')),
     seed: seed === undefined ? undefined : Number(seed),
     expectedState: root.get('expectedState'),
@@ -112,6 +117,7 @@ export function withDefaults(defaults: Scenario, own: Scenario): Scenario {
     files: new Map([...defaults.files, ...own.files]),
     secrets: new Map([...defaults.secrets, ...own.secrets]),
     kv: new Map([...defaults.kv, ...own.kv]),
+    events: new Map([...defaults.events, ...own.events]),
     now: own.now ?? defaults.now,
     seed: own.seed ?? defaults.seed,
     expectedState: own.expectedState ?? defaults.expectedState,

@@ -12,6 +12,8 @@ export class StepFailure extends Error {
       /** Shorter words for the line of the step. */
       readonly summary?: string;
       readonly mark?: Mark;
+      /** It is the task's job to fail here. */
+      readonly isRejection?: boolean;
     } = {},
   ) {
     super(message);

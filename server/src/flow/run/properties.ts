@@ -17,7 +17,7 @@ const MAX_OBSERVED_TEXT = 2000;
 export class Properties {
   constructor(
     readonly environment: Environment,
-    private readonly observations: Observation[] = [],
+    private readonly observations?: Observation[],
   ) {}
 
   /** A map or list is turned into JSON first, and that text is rendered. */
@@ -76,7 +76,7 @@ export class Properties {
   private async render(source: string, node: YamlNode, scalar: ScalarText | undefined): Promise<Rendered> {
     try {
       const rendered = await render(parseTemplate(source, this.environment.version), this.environment);
-      if (scalar) this.observe(rendered, scalar);
+      if (scalar) this.observations?.push(...printsOf(rendered, scalar));
       return rendered;
     } catch (error) {
       if (!(error instanceof PebbleError)) throw error;
@@ -90,21 +90,21 @@ export class Properties {
       throw new StepFailure(message, { summary, mark: { span, message: summary, isDeliberate: false } });
     }
   }
+}
 
-  private observe({ prints }: Rendered, scalar: ScalarText): void {
-    const byStart = new Map<number, Observation>();
-    for (const { origin, text } of prints) {
-      const { count = 0, samples = [] } = byStart.get(origin.start) ?? {};
-      const sample = text.length > MAX_OBSERVED_TEXT ? `${text.slice(0, MAX_OBSERVED_TEXT)}…` : text;
-      byStart.set(origin.start, {
-        span: scalar.toFile(origin),
-        count: count + 1,
-        samples: [...samples, sample].slice(0, 3),
-        isPrinted: true,
-      });
-    }
-    this.observations.push(...byStart.values());
+function printsOf({ prints }: Rendered, scalar: ScalarText): Iterable<Observation> {
+  const byStart = new Map<number, Observation>();
+  for (const { origin, text } of prints) {
+    const { count = 0, samples = [] } = byStart.get(origin.start) ?? {};
+    const sample = text.length > MAX_OBSERVED_TEXT ? `${text.slice(0, MAX_OBSERVED_TEXT)}…` : text;
+    byStart.set(origin.start, {
+      span: scalar.toFile(origin),
+      count: count + 1,
+      samples: [...samples, sample].slice(0, 3),
+      isPrinted: true,
+    });
   }
+  return byStart.values();
 }
 
 /** Text that a property expects, of a value from a scenario. */

@@ -69,6 +69,7 @@ export interface Mark {
 
 export interface StepReport {
   readonly id: string;
+  readonly type: string;
   /** How many steps it runs inside. Its parent is the last step before it that is less deep. */
   readonly depth: number;
   /** The loops that it runs in, outermost first, also those of a calling flow. */
@@ -89,6 +90,8 @@ export interface StepReport {
   request?: HttpRequest;
   records?: RecordsReport;
   error?: string;
+  /** Whether it stopped the run because that is its job: a Fail, an Assert or an Exit. */
+  isRejection?: boolean;
   mark?: Mark;
   /** What a scenario has to supply for this step to run. */
   need?: Need;

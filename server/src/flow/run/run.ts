@@ -19,6 +19,8 @@ export interface RunOptions {
   readonly only?: { readonly task: string; readonly payloadIsInput: boolean };
   /** The clock and the seed of random values, where the scenario does not pin them. */
   readonly pins?: { readonly now?: Date; readonly seed?: number };
+  /** Leaves out what only a run-through shows: observations, inline values, and the summaries of results. */
+  readonly isQuick?: boolean;
   readonly onStep?: StepListener;
 }
 

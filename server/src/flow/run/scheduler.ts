@@ -43,6 +43,7 @@ export class Scheduler {
     const taskRun = new TaskRun(task, place);
     const report: StepReport = {
       id: task.id,
+      type: task.type,
       depth,
       iterations: iterations.length > 0 ? iterations : undefined,
       subflow: world.level > 0 ? `${world.flow.namespace}.${world.flow.id}` : undefined,
@@ -101,7 +102,7 @@ export class Scheduler {
       retry ??= Retry.of(taskRun);
       if (!retry || !this.triesAgain(step, retry)) return;
       report.attempts = ++taskRun.attempt + 1;
-      report.error = report.mark = report.request = report.input = report.records = undefined;
+      report.error = report.isRejection = report.mark = report.request = report.input = report.records = undefined;
       for (const list of [report.logs, report.caveats, report.observations, report.inlineValues]) list.length = 0;
     }
   }
@@ -171,4 +172,5 @@ function recordFailure(step: Step, { message, details }: StepFailure): void {
   report.error = entries.join(message.endsWith('.') ? ' ' : ': ');
   report.summary = details.summary ?? report.error;
   report.mark = details.mark;
+  report.isRejection = details.isRejection;
 }

@@ -31,7 +31,13 @@ export class Step {
   ) {
     this.task = taskRun.task;
     this.world = taskRun.place.world;
-    this.properties = new Properties(this.world.environment(taskRun, isInWorker), report.observations);
+    const observations = this.isQuick ? undefined : report.observations;
+    this.properties = new Properties(this.world.environment(taskRun, isInWorker), observations);
+  }
+
+  /** Whether nobody will look at the values on the way. */
+  get isQuick(): boolean {
+    return this.world.run.options.isQuick === true;
   }
 
   get storage(): Storage {

@@ -30,6 +30,7 @@ export const assert: TaskType = {
     if (failed > 0)
       throw new StepFailure(
         [`${count(failed, 'assertion')} failed!`, await step.text('errorMessage')].filter(Boolean).join('\n'),
+        { isRejection: true },
       );
   },
 };

@@ -1,5 +1,5 @@
 import { EarlyExit } from '../run/failure';
-import { END_STATES } from '../run/report';
+import { END_STATES, isFailure } from '../run/report';
 import { CORE } from '../typeNames';
 import { ended } from '../types/flowState';
 import { noOutputs } from '../types/typedStep';
@@ -18,6 +18,7 @@ export const exit: TaskType = {
       END_STATES.find((one) => one === name) ??
       step.failAt('state', `The state must be one of ${END_STATES.join(', ')}.`);
     step.report.summary = `ends the ${step.world.variables.has('item') ? 'iteration' : 'execution'} as ${state}`;
+    step.report.isRejection = isFailure(state);
     throw new EarlyExit(state);
   },
 };

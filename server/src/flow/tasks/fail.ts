@@ -22,8 +22,8 @@ export const fail: TaskType = {
       return;
     }
     const message = (await step.text('errorMessage')) ?? 'Task failure';
-    if (!condition) throw new StepFailure(message);
+    if (!condition) throw new StepFailure(message, { isRejection: true });
     step.log(message, 'ERROR');
-    throw new StepFailure('Fail on a condition', { summary: message });
+    throw new StepFailure('Fail on a condition', { summary: message, isRejection: true });
   },
 };

@@ -40,6 +40,7 @@ export class StepExpression {
     const { report } = this.step;
     const toFile = (range: Span): Span | undefined => (this.isPrinted(range) ? undefined : this.toFile(range));
     for (const caveat of caveats) this.step.caveat(caveat);
+    if (this.step.isQuick) return;
     report.observations.push(...observationsOf(traces, toFile));
     report.inlineValues.push(...inlineValuesOf(this.tree, traces, (range) => this.toFile(range)));
   }

@@ -67,7 +67,7 @@ export class Batch {
         this.current = { record, piece };
         // Kestra hands a null record to JSONata as no input.
         const input = record ?? undefined;
-        const isFirst = records.read === 1;
+        const isFirst = records.read === 1 && !step.isQuick;
         const evaluation = await (isFirst ? evaluateJsonata(expression.tree, input, settings) : compiled.run(input));
         const { value = null, failure, caveats } = evaluation;
         if (isFirst || failure) this.show(record, evaluation);

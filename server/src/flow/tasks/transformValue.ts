@@ -5,7 +5,7 @@ import { textMemo } from '../../text/memo';
 import { summarize } from '../../data/print';
 import { JsonError, readJson } from '../../data/readJson';
 import { withoutNulls, type Value } from '../../data/value';
-import { evaluateRemembering } from '../../jsonata/run/evaluate';
+import { compileJsonata, evaluateRemembering } from '../../jsonata/run/evaluate';
 import type { Step } from '../run/step';
 import { TRANSFORM_VALUE } from '../typeNames';
 import type { TaskType } from './taskType';
@@ -24,13 +24,17 @@ export const transformValue: TaskType = {
     const { report } = step;
     const expression = await StepExpression.of(step);
     const input = await inputOf(step);
-    const evaluation = await evaluateRemembering(expression.tree, input, await settingsOf(step));
+    const settings = await settingsOf(step);
+    const evaluation = await (step.isQuick
+      ? compileJsonata(expression.tree, settings).run(input)
+      : evaluateRemembering(expression.tree, input, settings));
     const { value, failure } = evaluation;
     expression.show(evaluation);
     if (failure) expression.fail(failure);
     const stored = withoutNulls(value ?? null);
     step.setOutputs(new Map([['value', stored]]));
     report.resultKey = 'value';
+    if (step.isQuick) return;
     report.summary = value === undefined ? 'matches nothing, so the value is null' : summarize(stored);
   },
 };
