@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { JsonError, readJson } from '../data/readJson';
-import { reportOf, stepOfRun } from '../features/flowRun';
+import { reportOf, stepOf, type FlowRun } from '../features/flowRun';
 import { formatTransform, transformAt } from '../features/formatting';
 import { skeletonOf, withMock } from '../features/newFixture';
 import { statusOf } from '../features/runThrough';
