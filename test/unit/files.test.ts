@@ -139,6 +139,25 @@ describe('TransformItems', () => {
     expect(found('$uppercase(label)', 'explodeArray: false')).toEqual([expect.stringMatching(/^argument-type/)]);
   });
 
+  test('is typed from the fixture wherever the file comes from, and types what fromIon reads', () => {
+    const query = '- id: q\n  type: io.kestra.plugin.jdbc.postgresql.Query\n';
+    const marked = (tasks, rest) =>
+      check(plainFlow(tasks, rest), { payloads: [{ name: 'x' }] }).map((found) => found.marked);
+    expect(marked(itemsTask('t', 'trigger.uri', 'nmae'), trigger('io.kestra.plugin.kafka.Trigger'))).toEqual(['nmae']);
+    expect(marked(query + itemsTask('t', 'outputs.q.uri', 'nmae') + say('say', '{{ outputs.q.size }}'))).toEqual([
+      'nmae',
+    ]);
+    const reading = (template) =>
+      marked(download() + itemsTask('t', 'outputs.get.uri', '{"label": name}') + say('say', template));
+    expect(
+      reading('{{ fromIon(read(outputs.t.uri)).label }} {{ fromIon(read(outputs.t.uri), true)[0].label }}'),
+    ).toEqual([]);
+    expect(reading('{{ fromIon(read(outputs.t.uri)).lable }}')).toEqual(['lable']);
+    expect(reading('{% for row in fromIon(read(outputs.t.uri), allRows=true) %}{{ row.lable }}{% endfor %}')).toEqual([
+      'lable',
+    ]);
+  });
+
   test('takes the first of several written records for no more than one', () => {
     expect(check(plainFlow(write('{"name":1}\n{"names":2}') + itemsTask('t', 'outputs.save.uri', 'names')))).toEqual(
       [],

@@ -23,8 +23,7 @@ describe.each(['1.3', '2.0'])("as Kestra %s's Ion mapper", (version) => {
       const { result, caveats } = await answerOf(recorded, version);
       if (FLAGGED.includes(recorded.expr)) return expect(caveats.join()).toContain('decimals');
       expect(caveats.join()).not.toContain('decimals');
-      if (recorded.expr || recorded.json) expect(result).toBe(expected);
-      else expect(JSON.parse(result), result).toEqual(JSON.parse(expected));
+      expect(result).toBe(expected);
     },
   );
 });

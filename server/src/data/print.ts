@@ -1,4 +1,5 @@
 import { abbreviate } from '../text/words';
+import { BigDecimal } from './bigDecimal';
 import { Double, isNumeric, type Numeric, type Value } from './value';
 
 interface JsonStyle {
@@ -11,7 +12,7 @@ interface JsonStyle {
 
 /** A number as Java prints it: a double has a fraction, and an exponent below 0.001 and from ten million. */
 export function printNumber(number: Numeric): string {
-  if (!(number instanceof Double)) return String(number);
+  if (!(number instanceof Double) || number instanceof BigDecimal) return String(number);
   const { value } = number;
   if (!Number.isFinite(value)) return String(value);
   if (value === 0) return Object.is(value, -0) ? '-0.0' : '0.0';

@@ -29,7 +29,6 @@ const SPELLINGS: Record<RecordFormat, Spelling> = {
     key: (key) => printJson(key),
     string: (text) => printJson(text),
     fraction: (number) => {
-      if (number instanceof BigDecimal) return String(number);
       return Number.isFinite(number.value) ? printNumber(number) : printJson(number);
     },
   },

@@ -24,3 +24,9 @@ export function readDay(text: string): Date | undefined {
   // JavaScript takes 30 February for a day in March.
   return !Number.isNaN(day.getTime()) && day.toISOString().slice(0, 10) === text ? day : undefined;
 }
+
+/** `HH:mm:ss.SSS`, with any number of hours. */
+export function clock(milliseconds: number): string {
+  const hours = String(Math.floor(milliseconds / 3_600_000)).padStart(2, '0');
+  return hours + new Date(milliseconds % 3_600_000).toISOString().slice(13, 23);
+}

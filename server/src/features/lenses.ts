@@ -1,6 +1,5 @@
 import { isTransform } from '../flow/flow';
 import { payloadRouteOf } from '../flow/payloadRoute';
-import { TRANSFORM_VALUE } from '../flow/typeNames';
 import type { Need } from '../pebble/errors';
 import { needOf, reportOf, type FlowRun } from './flowRun';
 
@@ -27,10 +26,10 @@ export function lensesOf(run: FlowRun): Lens[] {
   if (result) lenses.push(atTop('Clear', 'clear'));
 
   for (const task of flow.tasks) {
-    const { type, id, node } = task;
+    const { id, node } = task;
     const atTask = (title: string, action: Lens['action']): Lens => ({ offset: node.start, title, action, task: id });
     if (id === '') continue;
-    if (type === TRANSFORM_VALUE) lenses.push(atTask('Run only this transform', 'runTransform'));
+    if (isTransform(task)) lenses.push(atTask('Run only this transform', 'runTransform'));
     if (isTransform(task)) lenses.push(atTask('Measure cost', 'measureCost'));
   }
   const report = reportOf(run);

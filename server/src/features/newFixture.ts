@@ -3,7 +3,7 @@ import { printJson } from '../data/print';
 import { isNumeric } from '../data/value';
 import type { Flow } from '../flow/flow';
 import { payloadRouteOf, sourcePathOf } from '../flow/payloadRoute';
-import { isCoreFlow, KEYING_LOOPS } from '../flow/typeNames';
+import { CORE, isCoreFlow, KEYING_LOOPS } from '../flow/typeNames';
 import { child, itemsOf, wordOf } from '../flow/yaml';
 import { noteReads, Slot } from '../jsonata/skeleton';
 import { accessOf, pathOf, soleExpression, statementsIn, type Expression } from '../pebble/ast';
@@ -56,7 +56,9 @@ export function withMock(scenario: string, need: Need, flow: Flow): string {
   if (need.output !== undefined) outputs.field(need.output);
   const sample = JSON.parse(printJson(outputs.toValue())) as Record<string, unknown>;
   // A response's body is text, which the flow most probably parses.
-  if ('body' in sample) sample.body = '{}';
+  if ('body' in sample || need.output === 'body') sample.body = '{}';
+  // A download stores its body, and the address follows from that.
+  if (flow.task(need.id)?.type === `${CORE}http.Download`) delete sample.uri;
   if ('code' in sample) sample.code = 200;
   const { tasks = [] } = parse(text) as { tasks?: { id?: string; value?: unknown }[] };
   // The last mock that is for all items is the one that goes on being used.

@@ -31,6 +31,12 @@ export function payloadRouteOf(flow: Flow): readonly string[] | undefined {
   return routeOf(flow)?.path;
 }
 
+/** The variable that is given the address of the payload as a file, if the flow takes one. */
+export function fileRouteOf(flow: Flow): readonly string[] | undefined {
+  const route = routeOf(flow);
+  return route && isFile(route) ? route.path : undefined;
+}
+
 /** Whether a file of records is one fixture to this flow, rather than one for each record. */
 export function takesWholeFiles(flow: Flow): boolean {
   return routeOf(flow)?.form === 'records';

@@ -93,8 +93,7 @@ export const COMMANDS: {
   },
 
   runTransform: (call) => {
-    const transforms = call.flow.tasks.filter(({ type }) => type === TRANSFORM_VALUE);
-    return stepText(call, taskIdOf(call, transforms, 'TransformValue'), 'output');
+    return stepText(call, taskIdOf(call, call.flow.tasks.filter(isTransform), 'JSONata'), 'output');
   },
 
   measureCost: async (call) => {

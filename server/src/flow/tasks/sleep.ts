@@ -1,3 +1,4 @@
+import { clock } from '../../data/time';
 import { StepFailure } from '../run/failure';
 import { CORE } from '../typeNames';
 import { noOutputs } from '../types/typedStep';
@@ -14,9 +15,3 @@ export const sleep: TaskType = {
     step.report.summary = `would wait ${clock(duration).replace(/\.000$/, '')}`;
   },
 };
-
-/** `HH:mm:ss.SSS`, with any number of hours. */
-function clock(milliseconds: number): string {
-  const hours = String(Math.floor(milliseconds / 3_600_000)).padStart(2, '0');
-  return hours + new Date(milliseconds % 3_600_000).toISOString().slice(13, 23);
-}

@@ -5,6 +5,7 @@ import { printJson } from '../../data/print';
 import type { RecordFormat } from '../../data/printRecord';
 import { asDecimal, decimalsIn, readPiece } from '../../data/readRecords';
 import { MAX_RECORD_LENGTH, splitRecords, type Piece } from '../../data/splitRecords';
+import { clock } from '../../data/time';
 import { Double, type Value } from '../../data/value';
 import { compileJsonata, evaluateJsonata, type EngineSettings, type Evaluation } from '../../jsonata/run/evaluate';
 import { NotSimulated } from '../../pebble/errors';
@@ -132,9 +133,7 @@ export class Batch {
 
   /** The task's `timeout` bounds the whole batch, as well as each record. */
   private timeOut(): never {
-    const { timeoutMs = 0 } = this.settings;
-    const hours = String(Math.floor(timeoutMs / 3_600_000)).padStart(2, '0');
-    const message = `Timeout after ${hours}${new Date(timeoutMs).toISOString().slice(13, 23)}`;
+    const message = `Timeout after ${clock(this.settings.timeoutMs ?? 0)}`;
     this.step.caveat('The time was taken on this machine. Kestra may be faster or slower.');
     throw new StepFailure(message, { summary: `${message}, at ${nameOfRecord(this.records).toLowerCase()}` });
   }

@@ -12,7 +12,7 @@ import { isCoreFlow } from '../typeNames';
 import { child, itemsOf, wordOf } from '../yaml';
 import { ended, joined, outputsIn, UNLESS_FAILED, withMembers, withOutputs, type FlowState } from './flowState';
 import { TypedStep } from './typedStep';
-import { variablesOf } from './variables';
+import { fileUnder, variablesOf } from './variables';
 
 export interface TypedSite extends TemplateTyping {
   readonly site: TemplateSite;
@@ -102,7 +102,7 @@ export class FlowTypes {
     // In the loops of 1.3, outputs are kept by item.
     const outputs = task.keyingLoops.reduce(
       (inner) => objectIn(start.live, {}, inner),
-      type?.outputs?.(step) ?? unknownIn(start.live),
+      type?.outputs?.(step) ?? fileUnder(this.flow, this.samples, ['outputs', task.id], start.live),
     );
     step.state = withOutputs(start, [{ id: task.id, outputs, provisos: start.guards }]);
     const children = [...task.branches].flatMap(([key, tasks]) => (HANDLERS.includes(key) ? [] : tasks));

@@ -6,7 +6,7 @@ import { booleanIn, listIn, literalIn, numberIn, objectIn, shapeOfValue, stringI
 import { lazyFields, NEVER, shape, type Shape } from '../../shape/shape';
 import { NOWHERE, seen, UNSEEN, type Worlds } from '../../shape/worlds';
 import type { Flow } from '../flow';
-import { payloadRouteOf } from '../payloadRoute';
+import { fileRouteOf, payloadRouteOf } from '../payloadRoute';
 import { SET_VARIABLES, WEBHOOK } from '../typeNames';
 import { child, itemsOf, valueOf, wordOf, type YamlNode } from '../yaml';
 
@@ -35,6 +35,19 @@ export function givenAt(flow: Flow, samples: Samples, path: readonly string[], r
     remembered.set(samples, known.set(key, value));
   }
   return value;
+}
+
+/** What is at a path that nothing else is known of: the address of the payload as a file, if that is under it. */
+export function fileUnder(flow: Flow, samples: Samples, path: readonly string[], live: Worlds): Shape {
+  const route = fileRouteOf(flow);
+  if (!route || path.some((key, index) => route[index] !== key)) return unknownIn(live);
+  const encodes = union(samples.payload, unknownIn(samples.live & ~samples.payload.worlds));
+  return route
+    .slice(path.length)
+    .reduceRight(
+      (inner, key) => objectIn(live, new Map([[key, inner]]), unknownIn(live)),
+      stringIn(live, { role: 'file', encodes }),
+    );
 }
 
 export function variablesOf(flow: Flow, samples: Samples): Shape {
@@ -75,12 +88,17 @@ function varsOf(flow: Flow, live: Worlds): Shape {
   return changed(written, { object: withFields(written.object, set) });
 }
 
-function triggerOf({ triggers }: Flow, samples: Samples, given: (...path: string[]) => Shape): Shape {
+function triggerOf(flow: Flow, samples: Samples, given: (...path: string[]) => Shape): Shape {
   const { live } = samples;
+  const { triggers } = flow;
   const stated = samples.given('trigger').object?.keys() ?? [];
   if (triggers.length === 0 || triggers.some(({ type }) => type !== WEBHOOK)) {
     const field = lazyFields((key) =>
-      key === 'uri' ? unknownIn(live) : key === 'headers' ? undefined : given('trigger', key),
+      key === 'uri' || `trigger.${key}` === fileRouteOf(flow)?.join('.')
+        ? fileUnder(flow, samples, ['trigger', key], live)
+        : key === 'headers'
+          ? undefined
+          : given('trigger', key),
     );
     return shape({ object: { worlds: live, basis: 'fixed', keys: () => stated, field, rest: () => unknownIn(live) } });
   }

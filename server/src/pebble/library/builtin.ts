@@ -1,3 +1,4 @@
+import type { Content } from '../../data/content';
 import { isNumeric, kindOf, toNumber, type Value, type ValueMap } from '../../data/value';
 import type { KestraVersion } from '../ast';
 import { describeCollection, javaList } from '../collections';
@@ -6,7 +7,10 @@ import { isCharacter } from '../java';
 
 /** Internal storage and namespace files. */
 export interface StoredFiles {
-  read(path: string): string;
+  /** `undefined` for a namespace file that is not there. */
+  find(uri: string): Content | undefined;
+  open(uri: string): Content;
+  read(uri: string): string;
 }
 
 /** What a template can reach beyond its variables. */

@@ -1,4 +1,3 @@
-import type { Content } from '../../data/content';
 import { IonError, readIon } from '../../data/ion';
 import { RecordPrinter } from '../../data/printRecord';
 import { splitRecords } from '../../data/splitRecords';
@@ -7,14 +6,6 @@ import { code } from '../../text/words';
 import { NotSimulated, PebbleError } from '../errors';
 import { javaString } from '../java';
 import type { Builtin, Builtins, Call, StoredFiles } from './builtin';
-
-declare module './builtin' {
-  interface StoredFiles {
-    /** `undefined` for a namespace file that is not there. */
-    find(uri: string): Content | undefined;
-    open(uri: string): Content;
-  }
-}
 
 /** Kestra 1.3 calls the third `version`, and 2.0 `revision`. */
 function ofFile(apply: (files: StoredFiles, uri: string) => Value, ...more: string[]): Builtin {

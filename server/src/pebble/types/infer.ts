@@ -7,7 +7,7 @@ import { NOWHERE, UNSEEN, type Worlds } from '../../shape/worlds';
 import type { Expression, ExpressionOf, Statement, Template } from '../ast';
 import { builtinOf } from '../library';
 import { inferJq, type JqTyping } from './jqPaths';
-import { FILTER_SIGNATURES, FUNCTION_SIGNATURES } from './signatures';
+import { FILTER_SIGNATURES, fromIon, FUNCTION_SIGNATURES } from './signatures';
 import { constantIn, emptinessOf, narrow, truthOf } from './truth';
 
 /** What a template can see, as one object, and the payloads with which it is rendered. */
@@ -142,6 +142,7 @@ class TemplateInference implements TemplateTyping {
       case 'call': {
         const args = expression.args.map(({ value }) => part(value));
         const [first = unknownIn(live)] = args;
+        if (expression.name.text === 'fromIon') return orAbsent(fromIon(present(first), flagOf(args[1])), args);
         const gives = FUNCTION_SIGNATURES.get(expression.name.text)?.gives(present(first)) ?? unknownIn(live);
         return orAbsent(gives, args);
       }
@@ -308,4 +309,10 @@ function namesSetIn(body: readonly Statement[]): string[] {
     if (statement.kind === 'if') return namesSetIn(statement.branches.flatMap((one) => one.body));
     return statement.kind === 'for' ? namesSetIn([...statement.body, ...statement.otherwise]) : [];
   });
+}
+
+/** The value of an optional argument that is plainly true or false. */
+function flagOf(value: Shape | undefined): boolean | undefined {
+  if (!value || value.false === value.worlds) return value?.true ? undefined : false;
+  return value.true === value.worlds && !value.false ? true : undefined;
 }

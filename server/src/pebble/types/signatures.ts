@@ -105,6 +105,15 @@ export const FILTER_SIGNATURES = table([
   ],
 ]);
 
+/** `allRows` is undefined if it cannot be told. Kestra fails on a null row, and gives null for a text with none. */
+export function fromIon({ worlds, string }: Shape, allRows: boolean | undefined): Shape {
+  if (allRows === undefined) return unknownIn(worlds);
+  const isText = string?.role === undefined || string.role === 'ion';
+  const known = isText && string?.encodes ? without(within(string.encodes, string.worlds), 'null') : NEVER;
+  const row = union(known, unknownIn(worlds & ~known.worlds));
+  return allRows ? listIn(worlds, row) : row;
+}
+
 export const FUNCTION_SIGNATURES = table([
   ['fromJson json', fromJson],
   ['now uuid id ksuid nanoId dayOfWeek', plain],
@@ -127,7 +136,7 @@ export const FUNCTION_SIGNATURES = table([
     {
       gives: ({ worlds, string }) =>
         string?.role === 'ion-file'
-          ? stringIn(worlds, { role: 'ion' })
+          ? stringIn(worlds, { role: 'ion', encodes: string.encodes })
           : stringIn(worlds, { encodes: string?.encodes ?? unknownIn(worlds) }),
     },
   ],
