@@ -191,7 +191,7 @@ describe('run', () => {
     ['a slow pattern', '$match($pad("", 60, "a") & "b", /(a+)+$/)'],
     ['a doubling list', '( $f := function($l) { $f($append($l, $l)) }; $f([1]) )'],
     ['a doubling string', '( $f := function($s) { $f($uppercase($s & $s)) }; $f("a") )'],
-    ['a jq program', `{{ trigger.body | jq('last(repeat(1))') }}`],
+    ['a jq program', `{{ trigger.body | jq('until(false; .)') }}`],
   ])('stops %s that never ends', (_, expression) => {
     const { cli } = project({
       'a.yaml': flowOf(logTask('first') + transformTask(expression)),
