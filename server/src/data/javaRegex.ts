@@ -26,6 +26,7 @@ export interface Translation {
   readonly mayLoopOnNothing: boolean;
 }
 
+const MAX_NESTING = 200;
 const ANY = '[\\s\\S]';
 const BREAKS = '\\n\\r\\x85\\u2028\\u2029';
 const INSIDE_CRLF = '(?<=\\r)\\n';
@@ -91,6 +92,11 @@ class Translator {
   }
 
   translate(): Translation {
+    let depth = 0;
+    for (const [bracket] of this.pattern.matchAll(/\\[^]|[([\])]/g)) {
+      depth = Math.max(0, depth + Number('(['.includes(bracket)) - Number(')]'.includes(bracket)));
+      if (depth > MAX_NESTING) this.giveUp(`more than ${MAX_NESTING} levels of brackets`);
+    }
     const source = this.alternatives();
     if (this.index < this.pattern.length) this.refuse("Unmatched closing ')'");
     const order = [...source.matchAll(/\(\?<([gh]\d+)>/g)].map(([, name]) => name);

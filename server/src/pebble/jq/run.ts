@@ -1,3 +1,4 @@
+import type { Jq } from 'jq-wasm/inline';
 import { textMemo } from '../../text/memo';
 import { printJson } from '../../data/print';
 import { readJson, tryReadJson } from '../../data/readJson';
@@ -6,7 +7,8 @@ import { abbreviate } from '../../text/words';
 import { loadedOnFirstUse, NotSimulated, PebbleError } from '../errors';
 import { catchesLaterErrors, inKestrasDialect, UNKNOWN } from './dialect';
 
-const engine = loadedOnFirstUse(async () => (await import('jq-wasm/inline')).loadJq());
+const newEngine = (): (() => Jq) => loadedOnFirstUse(async () => (await import('jq-wasm/inline')).loadJq());
+let engine = newEngine();
 
 const FAILED_WHILE_RUNNING = 5;
 const PLAIN_PATH = /^\s*(?:\.|(?:\.[A-Za-z_]\w*(?:\[\d+\])*)+)\s*$/;
@@ -40,7 +42,7 @@ function runEngine(data: Value, program: string, now: Date): Value[] {
   const text = printJson(data);
   return answers(`${text}\n${program}\n${/\bnow\b/.test(program) ? now.getTime() : ''}`, () => {
     const adapted = inKestrasDialect(program, now, /\d{16}/.test(text + program));
-    const { stdout, stderr, exitCode } = engine().raw(text, adapted, ['-c']);
+    const { stdout, stderr, exitCode } = execute(text, adapted);
     if (exitCode === UNKNOWN) throw new NotSimulated(`${stderr} is not simulated in jq.`);
     if (exitCode === FAILED_WHILE_RUNNING && catchesLaterErrors(program)) {
       throw new NotSimulated("An error after a jq `try` is not simulated: Kestra's jq may catch it.");
@@ -52,6 +54,17 @@ function runEngine(data: Value, program: string, now: Date): Value[] {
     }
     return stdout.split('\n').flatMap((line) => (line === '' ? [] : [readJson(line)]));
   });
+}
+
+function execute(input: string, program: string): ReturnType<Jq['raw']> {
+  try {
+    return engine().raw(input, program, ['-c']);
+  } catch (error) {
+    if (!(error instanceof Error && error.name === 'RuntimeError')) throw error;
+    // An engine that has run out of memory stays broken.
+    engine = newEngine();
+    throw new PebbleError('The jq program was stopped: a value grew too large for its memory');
+  }
 }
 
 function failure(cause: string): PebbleError {

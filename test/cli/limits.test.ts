@@ -1,0 +1,40 @@
+import { expect, test } from 'vitest';
+import { CORE, flowOf, logTask, transformTask } from '../support/flows';
+import { project } from '../support/project';
+
+const nested = (open, inner, close) => open.repeat(50_000) + inner + close.repeat(50_000);
+const logging = (template) => flowOf(logTask(`|\n    ${template}`));
+const calling = (id, other) =>
+  `id: ${id}\nnamespace: demo\ntasks:\n  - { id: s, type: ${CORE}flow.Subflow, namespace: demo, flowId: ${other} }\n`;
+const aliases = Array.from({ length: 40 }, (_, level) => `a${level + 1}: &a${level + 1} [*a${level}, *a${level}]`);
+
+test.each([
+  ['brackets in JSONata', flowOf(transformTask(nested('[', '1', ']'))), /more than 500 levels/],
+  ['brackets in a pattern', flowOf(transformTask(`$match("a", /${nested('(', 'a', ')')}/)`)), /more than 200 levels/],
+  ['brackets in Pebble', logging(`{{ ${nested('(', '1', ')')} }}`), /more than 200 levels/],
+  ['brackets in YAML', flowOf(`- ${nested('[', '1', ']')}\n`), /nested too deeply/],
+  ['brackets in JSON', logging(`{{ fromJson('${nested('[', '1', ']')}') }}`), /more than 1000 levels/],
+  ['brackets in Ion', logging(`{{ fromIon('${nested('[', '1', ']')}') }}`), /more than 1000 levels/],
+  ['a growing jq value', logging(`{{ [1] | jq('until(false; . + .)') }}`), /grew too large/],
+  ['a huge range', logging('{% for i in 1..2000000000 %}x{% endfor %}'), /more than 1000000/],
+  ['an endless macro', logging('{% macro m() %}{{ m() }}{% endmacro %}{{ m() }}'), /more than 50 levels/],
+  ['a cycle of subflows', `${calling('a', 'b')}---\n${calling('b', 'a')}`, /100/],
+])('a run refuses %s, and names the limit', (_, flow, limit) => {
+  const { status, stdout, stderr } = project({ 'a.yaml': flow, 'a.fixtures/a.json': '{}' }).cli('run', 'a.yaml');
+  expect([1, 2]).toContain(status);
+  expect(stdout + stderr).toMatch(limit);
+  expect(stdout + stderr).not.toMatch(/a fault in|\n\s+at /);
+});
+
+test('YAML aliases are never expanded', () => {
+  const flow =
+    logging(`{{ yaml('{a0: &a0 [x], ${aliases.join(', ')} }').a40 }}`) + `a0: &a0 [x]\n${aliases.join('\n')}\n`;
+  const { cli } = project({ 'a.yaml': flow });
+  expect(cli('run', 'a.yaml', '--format', 'json').json().steps[0].logs).toEqual(['["a39","a39"]\n']);
+});
+
+test('jq works again after a program has run out of memory', () => {
+  const failing = `${logTask(`"{{ [1] | jq('until(false; . + .)') }}"`, 'first')}  allowFailure: true\n`;
+  const { cli } = project({ 'a.yaml': flowOf(failing + logTask(`"{{ [1] | jq('. + .') }}"`)) });
+  expect(cli('run', 'a.yaml', '--format', 'json').json().steps[1].logs).toEqual(['[[1,1]]']);
+});
