@@ -1,6 +1,7 @@
 // Bundles the extension, the language server, its worker and the command line into dist/.
 import { build } from 'esbuild';
 import { rmSync } from 'node:fs';
+import { writeNotices } from './notices.mjs';
 
 const shared = {
   bundle: true,
@@ -14,11 +15,12 @@ const shared = {
   // Names stay, because `jsonata` reads the parameter names of its built-ins for partial application.
   minifyWhitespace: true,
   minifySyntax: true,
+  metafile: true,
   logLevel: 'warning',
 };
 
 rmSync('dist', { recursive: true, force: true });
-await Promise.all([
+const bundles = await Promise.all([
   build({ ...shared, entryPoints: ['client/src/extension.ts'], format: 'cjs', external: ['vscode'] }),
   // It is loaded on first use by code that cannot wait for an `import()`.
   build({ ...shared, entryPoints: { ion: 'ion-js' }, format: 'cjs', outExtension: { '.js': '.cjs' } }),
@@ -41,3 +43,7 @@ const require = requireFrom(import.meta.url), __filename = require('node:url').f
     },
   }),
 ]);
+writeNotices(
+  bundles.flatMap(({ metafile }) => Object.keys(metafile.inputs)),
+  'dist/THIRD-PARTY-NOTICES.txt',
+);

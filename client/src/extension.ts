@@ -11,6 +11,7 @@ import {
 import { registerCommands } from './commands';
 import { CostDocuments } from './costDocuments';
 import { Decorations } from './decorations';
+import { registerExample } from './example';
 import { registerImporting } from './importing';
 import { registerProbing } from './probing';
 import { registerProfiling } from './profiling';
@@ -66,6 +67,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<Api> {
     costDocuments,
     new Decorations(runThroughs, context.extensionUri),
     new StatusBar(runThroughs),
+    registerExample(context),
     ...registerCommands(server, stepDocuments, costDocuments),
     languageClient.onNotification(RUN_THROUGH, (params: RunThroughParams) => runThroughs.accept(params)),
     vscode.window.onDidChangeActiveTextEditor(reportFocus),
