@@ -72,6 +72,7 @@ export class Flow {
   /** The path or glob of a `# fixtures:` comment. */
   readonly fixturesPattern = lazy((): string | undefined => {
     const { span, nodes } = this.document;
+    if (!this.text.includes('fixtures:')) return undefined;
     for (const found of textOf(this.text, span).matchAll(/(?<=^|\s)#[ \t]*fixtures:[ \t]*(["']?)(.*?\S)\1[ \t]*$/gm)) {
       const offset = span.start + found.index;
       const isInScalar = nodes.some((node) => node.kind === 'scalar' && node.text && holds(node.text.body, offset));

@@ -1,4 +1,5 @@
 import { accessOf, type Expression, type Name, type Template } from '../pebble/ast';
+import { objectMemo } from '../text/memo';
 import { covers } from '../text/span';
 import type { Flow, TemplateSite } from './flow';
 import type { Task } from './task';
@@ -19,8 +20,8 @@ export type Absence = 'itself' | 'later' | 'other-branch' | 'disabled' | 'in-loo
 const RENDERED_FIRST = ['runIf', 'condition', 'value', 'values'];
 
 /** In a trigger, `outputs` are those of another flow, so those are left out. */
-export function outputReferencesOf(flow: Flow): OutputReference[] {
-  return flow.templates.flatMap((site) => {
+export const outputReferencesOf = objectMemo((flow: Flow): readonly OutputReference[] =>
+  flow.templates.flatMap((site) => {
     const { template, owner } = site;
     if (owner?.branch === 'triggers' || template.locals.has('outputs')) return [];
     return template.expressions.flatMap((expression) => {
@@ -28,8 +29,8 @@ export function outputReferencesOf(flow: Flow): OutputReference[] {
       const isOutput = access?.object.kind === 'variable' && access.object.name === 'outputs' && access.key.text !== '';
       return isOutput ? [{ site, name: access.key, isGuarded: isGuarded(expression, template) }] : [];
     });
-  });
-}
+  }),
+);
 
 /** `undefined` if it can have run, or if that cannot be told. */
 export function absenceOf(flow: Flow, source: Task, { owner: reader, property }: TemplateSite): Absence | undefined {

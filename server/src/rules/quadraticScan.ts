@@ -1,14 +1,15 @@
 import type { Transform } from '../flow/flow';
-import { headOf, type Node } from '../jsonata/ast';
+import { headOf, type Node, type Tree } from '../jsonata/ast';
 import { evaluateOnce, itemParameterOf } from '../jsonata/cost/firstStep';
 import { hoistsOf } from '../jsonata/cost/hoist';
 import { Hoister } from '../jsonata/cost/hoisting';
 import { indexingOf } from '../jsonata/cost/indexing';
 import { findScans, reachOf, type Scan } from '../jsonata/cost/scans';
+import type { Shape } from '../shape/shape';
 import { insert, span, textOf, type Span } from '../text/span';
 import { code } from '../text/words';
 import { hasArrayInput } from './quadraticMap';
-import { fixIn, type Fix, type Rule } from './rule';
+import { fixIn, type Fix, type Rule, type RuleContext } from './rule';
 import { transformTask } from './support/examples';
 import { listKnowledge } from './support/listKnowledge';
 
@@ -17,6 +18,8 @@ const COSTS = {
   nested: 'That is quadratic in the lists of one item, which matters only if they are long.',
   unsure: 'If both are long lists, that is quadratic.',
 };
+
+const remembered = new WeakMap<Tree, { input: Shape | undefined; text: string; scans: readonly Scan[] }>();
 
 export const quadraticScan: Rule = {
   name: 'quadratic-scan',
@@ -50,9 +53,8 @@ and \`"1"\` stay as they were. [Measure cost](../cost.md) shows what a fix gains
     for (const transform of context.flow.transforms) {
       const { scalar, tree } = transform;
       if (tree.problems.length > 0) continue;
-      const input = context.types.transforms.get(transform)?.input;
       const hoister = new Hoister(tree, scalar.value);
-      for (const scan of findScans(tree, listKnowledge(transform, input, hasArrayInput(transform, context)))) {
+      for (const scan of scansOf(transform, context)) {
         const { site, loop, relief, isOfContext } = scan;
         const marked = span(reachOf(site).start, site.end);
         const what = code(textOf(scalar.value, marked));
@@ -74,6 +76,17 @@ and \`"1"\` stay as they were. [Measure cost](../cost.md) shows what a fix gains
     }
   },
 };
+
+/** An edit leaves the tree and the input of the other transforms as they were. */
+function scansOf(transform: Transform, context: RuleContext): readonly Scan[] {
+  const { tree, scalar } = transform;
+  const input = context.types.transforms.get(transform)?.input;
+  const last = remembered.get(tree);
+  if (last && last.input === input && last.text === scalar.value) return last.scans;
+  const scans = findScans(tree, listKnowledge(transform, input, hasArrayInput(transform, context)));
+  remembered.set(tree, { input, text: scalar.value, scans });
+  return scans;
+}
 
 /** What names a loop: its function, or the path up to the step that is repeated. */
 function headerOf(loop: Node): Span {
