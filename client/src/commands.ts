@@ -28,6 +28,11 @@ export function registerCommands(
       description: 'made-up values at the paths that the flow reads',
       choose: () => addFixture(target),
     },
+    {
+      label: '$(cloud-download) Import fixtures',
+      description: 'from HAR, .http, webhook.site, ngrok, Hookdeck or a Kestra execution',
+      choose: async () => vscode.commands.executeCommand('jsonataFlows.importFixtures', target),
+    },
   ];
 
   const handlers: Record<CommandName, (target: Target) => Promise<unknown>> = {

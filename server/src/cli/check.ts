@@ -1,5 +1,5 @@
-import { accessSync, constants } from 'node:fs';
-import { resolve } from 'node:path';
+import { accessSync, constants, existsSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import type { Diagnostic } from '../features/diagnostics';
 import { fixAll } from '../features/fixAll';
@@ -8,11 +8,14 @@ import { count } from '../text/words';
 import { FileError } from '../workspace/files';
 import type { Settings } from '../workspace/settings';
 import type { Workspace } from '../workspace/workspace';
+import type { CheckedFile } from './checkReport';
+import { annotationsOf } from './github';
+import { sarifOf } from './sarif';
 import { readSource, workspaceFor, yamlFilesIn, type FileSource } from './sources';
 import { codeFrame, inert, paint, placeOf, shownPath } from './terminal';
 
 export interface CheckOptions {
-  readonly format: 'text' | 'json';
+  readonly format: 'text' | 'json' | 'sarif' | 'github';
   readonly fix?: boolean;
   readonly unsafeFixes?: boolean;
 }
@@ -30,7 +33,9 @@ export function check(paths: readonly string[], options: CheckOptions, settings:
   const named = new Set(paths.map((path) => resolve(path)));
   const diagnostics: Diagnostic[] = [];
   const records: unknown[] = [];
-  let [flows, fixes, faults] = [0, 0, 0];
+  const checked: CheckedFile[] = [];
+  const faults: FileError[] = [];
+  let [flows, fixes] = [0, 0];
   for (const path of yamlFilesIn(paths)) {
     try {
       let source = readSource(path, workspace);
@@ -50,17 +55,23 @@ export function check(paths: readonly string[], options: CheckOptions, settings:
       flows += source.file.flows.length;
       diagnostics.push(...found);
       if (options.format === 'json') records.push(...found.map((diagnostic) => toRecord(source, diagnostic)));
+      else if (found.length > 0 && options.format !== 'text') checked.push({ source, diagnostics: found });
       else if (found.length > 0)
         process.stdout.write(found.map((diagnostic) => `${describe(source, diagnostic)}\n\n`).join(''));
     } catch (error) {
       if (!(error instanceof FileError)) throw error;
       process.stderr.write(inert(`error: ${shownPath(error.path)}: ${error.reason}.\n`));
-      faults++;
+      faults.push(error);
     }
   }
-  if (options.format === 'json') process.stdout.write(`${JSON.stringify(records, undefined, 2)}\n`);
-  else if (faults === 0 || flows > 0) process.stdout.write(`${summary(diagnostics, flows, fixes)}\n`);
-  return faults > 0 ? 2 : Number(diagnostics.some(({ severity }) => severity === 'error' || severity === 'warning'));
+  const print = (text: string): unknown => process.stdout.write(`${text}\n`);
+  if (options.format === 'github') for (const line of annotationsOf(checked, faults, repositoryRoot())) print(line);
+  if (options.format === 'json') print(JSON.stringify(records, undefined, 2));
+  else if (options.format === 'sarif') print(JSON.stringify(sarifOf(checked, faults, repositoryRoot()), undefined, 2));
+  else if (faults.length === 0 || flows > 0) print(summary(diagnostics, flows, fixes));
+  return faults.length > 0
+    ? 2
+    : Number(diagnostics.some(({ severity }) => severity === 'error' || severity === 'warning'));
 }
 
 export function describe(
@@ -84,6 +95,12 @@ export function describe(
     ),
     ...fixes.map(({ title, safe }) => paint.dim(`   ${safe ? 'safe fix' : 'fix'}: ${inert(title)}`)),
   ].join('\n');
+}
+
+/** CI services look for files from there, wherever the command runs. Outside a repository it is the working directory. */
+function repositoryRoot(folder = process.cwd()): string {
+  if (existsSync(join(folder, '.git'))) return folder;
+  return folder === dirname(folder) ? process.cwd() : repositoryRoot(dirname(folder));
 }
 
 function fix(source: FileSource, workspace: Workspace, unsafe: boolean): { source: FileSource; count: number } {

@@ -6,7 +6,8 @@ import type { Flow } from '../flow/flow';
 import { payloadRouteOf, takesWholeFiles } from '../flow/payloadRoute';
 import { isFailure } from '../flow/run/report';
 import { TRANSFORM_ITEMS } from '../flow/typeNames';
-import { holdsRecords } from '../payloads/fixture';
+import { readAs } from '../payloads/captures';
+import { holdsRecords, type FixtureProblem } from '../payloads/fixture';
 import { nearest } from '../text/words';
 import type { FixtureRef, FixtureSet } from '../workspace/fixtures';
 import type { Settings } from '../workspace/settings';
@@ -44,7 +45,9 @@ export async function run(
   }
   const set = workspace.fixtures.of(source.path, flow);
   const alone = options.task === undefined ? undefined : flow.task(options.task);
-  const fixture = chooseFixture(fixtureName, set, alone ? alone.type === TRANSFORM_ITEMS : takesWholeFiles(flow));
+  const isStreamed = alone ? alone.type === TRANSFORM_ITEMS : takesWholeFiles(flow);
+  const fixture = chooseFixture(fixtureName, set, isStreamed, (file) => workspace.fixtures.inFile(source.path, file));
+  const capture = workspace.fixtures.captureOf(source.path, fixture);
   const records = new RecordsOutput(flow, fixture, options);
   const only = options.task === undefined ? undefined : { task: options.task, payloadIsInput: true };
   const result = await workspace.run(source, {
@@ -58,15 +61,15 @@ export async function run(
 
   if (result.kind === 'refused')
     throw new UsageError('Kestra would refuse to load this flow.', { cause: describe(source, result.diagnostic) });
-  if (result.kind === 'broken-fixture') {
-    const { path, line, column, cause } = result.problem;
-    throw new UsageError(`${shownPath(path)}:${line + 1}:${column + 1}: ${cause}.`);
-  }
+  if (result.kind === 'broken-fixture') throw new UsageError(shownProblem(result.problem));
   const { report } = result;
+  if (fixture && capture !== undefined && options.format === 'json')
+    process.stderr.write(inert(`${fixture.name} is ${readAs(capture)}.\n`));
+  const shown = fixture && capture !== undefined ? `${fixture.name}, ${readAs(capture)}` : fixture?.name;
   const isSaved = records.save(report);
   if (options.format === 'json') await records.printJson(report);
   else if (!(await records.printAlone(report)))
-    process.stdout.write(`${describeRun(source, flow, fixture?.name, report, only !== undefined)}\n`);
+    process.stdout.write(`${describeRun(source, flow, shown, report, only !== undefined)}\n`);
   if (report.state === 'INCOMPLETE' && !fixture && payloadRouteOf(flow)) {
     process.stderr.write(
       inert(`The flow has no fixture. Name a payload after it, or save one in ${shownPath(set.folder)}/.\n`),
@@ -75,7 +78,14 @@ export async function run(
   return Number(!isSaved || isFailure(report.state) || report.state === 'INCOMPLETE');
 }
 
-function chooseFlow({ path, file: { flows } }: FileSource, { flow: id, task }: RunOptions): Flow {
+export function shownProblem({ path, line, column, cause }: FixtureProblem): string {
+  return `${shownPath(path)}:${line + 1}:${column + 1}: ${cause}.`;
+}
+
+export function chooseFlow(
+  { path, file: { flows } }: FileSource,
+  { flow: id, task }: Pick<RunOptions, 'flow' | 'task'>,
+): Flow {
   if (flows.length === 0)
     throw new UsageError(
       `${shownPath(path)} is not a flow: it needs \`id\`, \`namespace\`, and \`tasks\` or \`triggers\`.`,
@@ -93,19 +103,22 @@ function chooseFlow({ path, file: { flows } }: FileSource, { flow: id, task }: R
   return flow;
 }
 
-/** A path, or a name in the flow's folder of fixtures with or without its ending. `:3` picks a record. */
+/** A path, or a name in the flow's folder of fixtures with or without its ending. `:3` picks a record or a request. */
 function chooseFixture(
   name: string | undefined,
   { fixtures, problem }: FixtureSet,
   isStreamed: boolean,
+  inFile: (file: FixtureRef) => FixtureRef[],
 ): FixtureRef | undefined {
   if (name === undefined) {
     if (problem) throw new UsageError(`${problem}.`);
     const [first] = fixtures;
-    return first && holdsRecords(first.path) ? inRecords(first.path, nameOf(first), undefined, isStreamed) : first;
+    return first && holdsRecords(first.path) && (isStreamed || first.isStreamed)
+      ? inRecords(first.path, nameOf(first), undefined, isStreamed)
+      : first;
   }
-  const [, file = name, digits] = /^(.*):(\d+)$/.exec(name) ?? [];
-  const record = digits === undefined ? undefined : Number(digits);
+  const [, file = name, ...digits] = /^(.*?):(\d+)(?::(\d+))?$/.exec(name) ?? [];
+  const [number, inner] = digits.map((text) => (text === undefined ? undefined : Number(text)));
   const path = existsSync(file)
     ? resolve(file)
     : fixtures.find((fixture) => [nameOf(fixture), nameOf(fixture).replace(/(?:\.case)?\.\w+$/, '')].includes(file))
@@ -114,12 +127,17 @@ function chooseFixture(
     throw new UsageError(`There is no fixture ${name}.${suggestion(basename(file), fixtures.map(nameOf))}`);
   const listed = fixtures.find((fixture) => fixture.path === path);
   const shown = listed ? nameOf(listed) : basename(path);
-  if (!holdsRecords(path)) {
-    if (record !== undefined)
-      throw new UsageError(`${file} is one payload. Only a .jsonl or .ion file has numbered records.`);
-    return { path, name: shown };
+  const numbered = (whole: FixtureRef, request: number): FixtureRef => ({
+    ...whole,
+    request,
+    name: `${whole.name}:${request}`,
+  });
+  if (holdsRecords(path)) {
+    const record = inRecords(path, shown, number, isStreamed);
+    return inner === undefined ? record : numbered(record, inner);
   }
-  return inRecords(path, shown, record, isStreamed);
+  if (inner !== undefined) throw new UsageError(`${file} has no records, so it takes one number.`);
+  return number === undefined ? inFile({ path, name: shown })[0] : numbered({ path, name: shown }, number);
 }
 
 /** Without a number, a file of records is given whole to a task that takes one, and else its first record is. */
@@ -128,7 +146,7 @@ function inRecords(path: string, name: string, record: number | undefined, isStr
 }
 
 function nameOf(fixture: FixtureRef): string {
-  return fixture.name.replace(/:\d+$/, '');
+  return fixture.name.replace(/(?::\d+)+$/, '');
 }
 
 function suggestion(name: string, candidates: readonly string[]): string {

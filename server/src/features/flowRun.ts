@@ -17,6 +17,8 @@ export interface FlowRun {
   readonly fixtureCount: number;
   /** The name of the current fixture. */
   readonly fixture: string | undefined;
+  /** The kind of capture that it is read as. */
+  readonly capture?: string;
   /** Why the `# fixtures:` comment cannot be followed. */
   readonly fixturesProblem: string | undefined;
   /** Absent while it runs, and if it is not to run. */

@@ -4,6 +4,7 @@ import { valueAt } from '../data/value';
 import type { FlowFile } from '../flow/flow';
 import { isFailure, type RunState, type StepReport, type StepState } from '../flow/run/report';
 import { child, itemsOf, wordOf } from '../flow/yaml';
+import { readAs } from '../payloads/captures';
 import { describeProblem } from '../payloads/fixture';
 import { span, touches, type Span } from '../text/span';
 import { abbreviate, count, number } from '../text/words';
@@ -109,7 +110,7 @@ function shown(state: RunState | StepState): ShownState {
 /** The outcome of the run as a whole. */
 export function statusOf(
   file: FlowFile,
-  { result, fixturesProblem }: FlowRun,
+  { result, fixturesProblem, capture }: FlowRun,
 ): { text: string; state: ShownState } | undefined {
   if (fixturesProblem) return { text: fixturesProblem, state: 'FAILED' };
   if (!result) return undefined;
@@ -121,7 +122,8 @@ export function statusOf(
     return { text: `not run: ${describeProblem(result.problem)}`, state: 'FAILED' };
   }
   const { report } = result;
-  const text = [verdictOf(report), ...report.caveats.map((caveat) => `⚠ ${caveat}`)].join(' ');
+  const origin = capture === undefined ? [] : [`· fixture ${readAs(capture)}`];
+  const text = [verdictOf(report), ...origin, ...report.caveats.map((caveat) => `⚠ ${caveat}`)].join(' ');
   return { text, state: shown(report.state) };
 }
 

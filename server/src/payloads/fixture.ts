@@ -6,11 +6,12 @@ import { splitRecords } from '../data/splitRecords';
 import type { Value } from '../data/value';
 import { Lines } from '../text/lines';
 import { span, type Span } from '../text/span';
+import { bodyOfText, type JsonPath } from './captures/delivery';
 import { EMPTY_SCENARIO, ScenarioError, toScenario, withDefaults, type Scenario } from './scenario';
 
 export const DEFAULTS_FILE = '_defaults.json';
 
-/** The text of one fixture: a whole file, or one record of it. */
+/** The text of one fixture: a whole file, or one record or request of it. */
 export interface FixtureText {
   readonly path: string;
   readonly text: string;
@@ -18,6 +19,25 @@ export interface FixtureText {
   readonly line: number;
   /** It is a whole file of records, which a run streams. Its text is left empty. */
   readonly isWhole?: boolean;
+  /** It is a request of a capture, and this is what it was read as. */
+  readonly request?: RequestText;
+}
+
+/** A request in a form that can be sent to a worker. */
+export interface RequestText {
+  /** The kind of capture, for people. */
+  readonly format: string;
+  readonly body?: string;
+  /** Its headers and query, as the JSON of a scenario. */
+  readonly scenario: string;
+  /** The event type, if the capture names it. */
+  readonly event?: string;
+  /** Why it cannot be used. */
+  readonly problem?: string;
+  /** The column of its file in which the fixture's text starts. */
+  readonly column: number;
+  /** Where its parts are in that text. */
+  readonly parts: { readonly body: JsonPath; readonly headers: JsonPath } | { readonly bodyStart: number };
 }
 
 /** A fixture with the defaults of its folder. Either may be absent. */
@@ -54,8 +74,18 @@ export class FixtureError extends Error {
   }
 }
 
+/** `undefined` if a fixture cannot be read. */
+export function tolerantly<T>(read: () => T): T | undefined {
+  try {
+    return read();
+  } catch (error) {
+    if (error instanceof FixtureError) return undefined;
+    throw error;
+  }
+}
+
 export function isFixtureFile(path: string): boolean {
-  return /\.(?:json|jsonl|ndjson|ion)$/i.test(path);
+  return /\.(?:json|jsonl|ndjson|ion|har|http)$/i.test(path);
 }
 
 export function isScenarioFile(path: string): boolean {
@@ -85,6 +115,12 @@ export function subfolderOf(name: string): string | undefined {
 export function readFixture({ own, defaults, subfolder }: FixtureSource): Fixture {
   const shared = defaults ? readScenario(defaults) : EMPTY_SCENARIO;
   if (!own) return { scenario: shared };
+  if (own.request) {
+    const { body, scenario, event, problem, column } = own.request;
+    if (problem !== undefined) throw new FixtureError({ path: own.path, line: own.line, column, cause: problem });
+    const given = readScenario({ ...own, text: scenario });
+    return { scenario: withDefaults(shared, given), subfolder: subfolder ?? event, payload: bodyOfText(body) };
+  }
   if (isScenarioFile(own.path)) return { scenario: withDefaults(shared, readScenario(own)), subfolder };
   const value = own.isWhole ? null : readValue(own);
   return { scenario: shared, subfolder, payload: { value, text: isIonFile(own.path) ? printJson(value) : own.text } };

@@ -4,6 +4,7 @@ import { globSync, isDynamicPattern } from 'tinyglobby';
 import { splitRecords } from '../data/splitRecords';
 import type { Flow } from '../flow/flow';
 import { takesWholeFiles } from '../flow/payloadRoute';
+import { mayHoldMany } from '../payloads/capturedFixtures';
 import {
   DEFAULTS_FILE,
   FixtureError,
@@ -11,10 +12,13 @@ import {
   isFixtureFile,
   recordsOf,
   subfolderOf,
+  tolerantly,
   type FixtureSource,
   type FixtureText,
 } from '../payloads/fixture';
+import { countLeading } from '../text/span';
 import { count } from '../text/words';
+import { CaptureCache } from './captureCache';
 import { confinedTo, FileError, isFolder, isUnder, type Files } from './files';
 
 export interface FixtureRef {
@@ -23,7 +27,9 @@ export interface FixtureRef {
   readonly path: string;
   /** Which record of a JSON Lines or Ion file it is, from 1. */
   readonly record?: number;
-  /** The line that the record is on, from 0. */
+  /** Which request of a capture with several it is, from 1. */
+  readonly request?: number;
+  /** The line that the record or request starts on, from 0. */
   readonly line?: number;
   /** Its file is read as TransformItems reads it, and may be of any size. Without `record`, it is the whole file. */
   readonly isStreamed?: boolean;
@@ -52,12 +58,15 @@ export class Fixtures {
   private readonly listings = new Map<string, { set: FixtureSet; folders: readonly string[]; stamp: string }>();
   private lastRecords: { path: string; text: string; records: FixtureText[] } | undefined;
   private lastHead: { path: string; stamp: string | undefined; records: FixtureText[] } | undefined;
+  private readonly captures: CaptureCache;
 
   constructor(
     private readonly files: Files,
     /** The folders that make up the workspace of a flow. */
     private readonly rootsOf: (flowPath: string) => readonly string[],
-  ) {}
+  ) {
+    this.captures = new CaptureCache(files);
+  }
 
   /** Makes the next listing of any folder that holds the path, or of all, read the disk again. */
   forget(path?: string): void {
@@ -88,10 +97,33 @@ export class Fixtures {
   /** Reads fixtures with their folder's defaults. The reader throws `FixtureError` if a file cannot be read. */
   reader(flowPath: string, set: FixtureSet): (fixture: FixtureRef | undefined) => FixtureSource {
     const defaults = lazy(() => this.shared(flowPath, set, DEFAULTS_FILE));
+    const isInside = this.lazyConfinement(flowPath);
     return (fixture) => ({
       defaults: defaults(),
-      own: fixture && this.read(fixture),
+      own: fixture && this.readOwn(fixture, isInside),
       subfolder: fixture && subfolderOf(fixture.name),
+    });
+  }
+
+  /** The kind of capture that a fixture is read as, if it is one and can be read. */
+  captureOf(flowPath: string, fixture: FixtureRef | undefined): string | undefined {
+    return fixture && tolerantly(() => this.readOwn(fixture, this.lazyConfinement(flowPath)).request?.format);
+  }
+
+  /** The fixtures in a file, which may be anywhere: its records, their requests, or the file itself. */
+  inFile(flowPath: string, file: FixtureRef): FixtureRef[] {
+    const isInside = this.lazyConfinement(flowPath);
+    return this.withRecords(file).flatMap((fixture) => {
+      // What cannot be read stays in the list, so that to pick it tells what is wrong with it.
+      const source = tolerantly(() => this.read(fixture));
+      const requests = source && mayHoldMany(source) && tolerantly(() => this.captures.requestsOf(source, isInside));
+      if (!requests || requests.length < 2) return [fixture];
+      return requests.map(({ delivery: { number }, fixture: { line } }) => ({
+        ...fixture,
+        name: `${fixture.name}:${number}`,
+        request: number,
+        line,
+      }));
     });
   }
 
@@ -145,6 +177,21 @@ export class Fixtures {
     return total;
   }
 
+  private readOwn(fixture: FixtureRef, isInside: (path: string) => boolean): FixtureText {
+    const source = this.read(fixture);
+    const requests = fixture.isStreamed ? undefined : this.captures.requestsOf(source, isInside);
+    const { path, request } = fixture;
+    if (request === undefined) return requests?.[0]?.fixture ?? source;
+    const found = requests?.[countLeading(requests, ({ delivery }) => delivery.number < request)];
+    if (found?.delivery.number === request) return found.fixture;
+    const cause = !requests
+      ? 'it is one payload; only records and the requests of a capture are numbered'
+      : found && request > 0
+        ? `request ${request} has no body, so it is no fixture`
+        : `it has ${count(requests.length, 'request')} to run, and no request ${request}`;
+    throw new FixtureError({ path, line: source.line, column: 0, cause });
+  }
+
   private read(fixture: FixtureRef): FixtureText {
     const { path, record, isStreamed } = fixture;
     const failure = (cause: string): FixtureError => new FixtureError({ path, line: 0, column: 0, cause });
@@ -178,7 +225,7 @@ export class Fixtures {
       .filter(({ path, name }) => isFixtureFile(path) && (file || !/(?:^|\/)_/.test(name)) && isInside(path))
       .sort((a, b) => byName(a.name, b.name))
       .flatMap((fixture) =>
-        isWhole && holdsRecords(fixture.path) ? [{ ...fixture, isStreamed: true }] : this.withRecords(fixture),
+        isWhole && holdsRecords(fixture.path) ? [{ ...fixture, isStreamed: true }] : this.inFile(flowPath, fixture),
       );
     const isAstray =
       pattern !== undefined &&
@@ -206,6 +253,11 @@ export class Fixtures {
 
   private confinement(flowPath: string): (path: string) => boolean {
     return confinedTo(this.rootsOf(flowPath));
+  }
+
+  /** For reading, which seldom asks. */
+  private lazyConfinement(flowPath: string): (path: string) => boolean {
+    return (path) => this.confinement(flowPath)(path);
   }
 }
 

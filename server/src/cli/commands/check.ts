@@ -7,7 +7,7 @@ import { formatOption, kestraOption, settingsOf, type SharedOptions } from '../o
 export function addCheck(program: Command): void {
   program
     .command('check')
-    .addOption(formatOption())
+    .addOption(formatOption('sarif', 'github'))
     .addOption(kestraOption())
     .description("report the editor's diagnostics for flows")
     .argument('<paths...>', 'flows, or folders to search for them')

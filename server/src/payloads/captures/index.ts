@@ -22,6 +22,11 @@ export function deliveriesIn(value: Value): Delivery[] | undefined {
   return undefined;
 }
 
+/** Such as "read as a capture (HAR)". */
+export function readAs(format: string): string {
+  return `read as a capture (${format})`;
+}
+
 function requestsIn(value: Value, format: CaptureFormat): Request[] | undefined {
   if (!(value instanceof Map)) return listed(value, [], format);
   const one = format.read(value, []);

@@ -14,10 +14,11 @@ export const ngrok: CaptureFormat = {
     const [raw, method] = [textAt(request, 'raw'), textAt(request, 'method')];
     if (!(request instanceof Map) || raw === undefined || method === undefined) return undefined;
     const bytes = Buffer.from(raw, 'base64');
-    if (!bytes.toString('latin1', 0, 16).startsWith(`${method} `)) return undefined;
+    const hasHead = bytes.toString('latin1', 0, 16).startsWith(`${method} `);
+    if (!hasHead && !item.has('tunnel_name')) return undefined;
     const headers = listsOf(request.get('headers'));
     return {
-      ...bodyIn(bytes, headers),
+      ...(hasHead ? bodyIn(bytes, headers) : { body: bodyOfBytes(bytes) }),
       headers,
       method,
       ...targetOf(textAt(request, 'uri')),
