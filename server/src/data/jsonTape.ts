@@ -1,0 +1,223 @@
+/**
+ * Checks JSON and notes where its values are, without building them. Whoever only counts needs no objects or strings,
+ * and to make those is most of what `JSON.parse` costs. It also keeps what that loses: long integers, and `5.0` apart from `5`.
+ */
+export const [NULL, FALSE, TRUE, INTEGER, FRACTION, STRING, ARRAY, OBJECT] = [0, 1, 2, 3, 4, 5, 6, 7] as const;
+
+/** What a string holds. */
+export const [HAS_ESCAPE, HAS_AT, HAS_SPACE, HAS_NON_NUMERIC] = [8, 16, 32, 64] as const;
+
+const STOP = 128;
+const KIND = 7;
+/** A token is its kind with its marks, its start, its end, and a hash. A list or object has the next token and its size for the last two. */
+const WIDTH = 4;
+/** As deep as Kestra reads. */
+const MAX_DEPTH = 1000;
+
+const MARKS = Uint8Array.from({ length: 256 }, (_, byte) => {
+  const character = String.fromCharCode(byte);
+  if (byte < 0x20 || character === '"' || character === '\\') return STOP;
+  if (/[\d.-]/.test(character)) return 0;
+  return HAS_NON_NUMERIC | (character === '@' ? HAS_AT : character === ' ' ? HAS_SPACE : 0);
+});
+const ESCAPE = /^\\(?:["\\/bfnrt]|u[\da-fA-F]{4})/;
+const WORDS = ['null', 'false', 'true'].map((word) => Buffer.from(word));
+
+/** A token is a number. The whole value is token 0, and a member's value is the token after its key. */
+export class JsonTape {
+  bytes: Buffer = Buffer.alloc(0);
+  private tokens = new Int32Array(1024 * WIDTH);
+  private readonly outer = new Int32Array(MAX_DEPTH);
+
+  /** Says whether it is strict JSON. The encoding is not checked. */
+  read(bytes: Buffer): boolean {
+    this.bytes = bytes;
+    const { outer } = this;
+    const { length } = bytes;
+    let { tokens } = this;
+    let [at, token, depth] = [0, 0, 0];
+    let isKey = false;
+    let inObject = false;
+    for (;;) {
+      let byte = 0;
+      while (at < length && (byte = bytes[at] as number) <= 0x20 && isSpace(byte)) at++;
+      if (at >= length) return false;
+      if (token === tokens.length) tokens = this.grow();
+      tokens[token + 1] = at;
+
+      if (byte === 0x22) {
+        let marks = 0;
+        let hash = 0;
+        for (at++; ; at++) {
+          if (at >= length) return false;
+          byte = bytes[at] as number;
+          const mark = MARKS[byte] as number;
+          if (mark === STOP) {
+            if (byte === 0x22) break;
+            if (byte !== 0x5c || !isEscape(bytes, at++)) return false;
+            marks |= HAS_ESCAPE | HAS_NON_NUMERIC;
+          } else {
+            marks |= mark;
+            hash = ((hash << 5) - hash + byte) | 0;
+          }
+        }
+        tokens[token] = STRING | marks;
+        tokens[token + 2] = ++at;
+        tokens[token + 3] = hash;
+        token += WIDTH;
+        if (isKey) {
+          while (at < length && (byte = bytes[at] as number) <= 0x20 && isSpace(byte)) at++;
+          if (at++ >= length || byte !== 0x3a) return false;
+          isKey = false;
+          continue;
+        }
+      } else if (isKey) {
+        return false;
+      } else if (byte === 0x7b || byte === 0x5b) {
+        if (depth === MAX_DEPTH) return false;
+        const closer = byte + 2;
+        tokens[token] = byte === 0x7b ? OBJECT : ARRAY;
+        tokens[token + 3] = 0;
+        for (at++; at < length && (byte = bytes[at] as number) <= 0x20 && isSpace(byte);) at++;
+        if (byte !== closer) {
+          outer[depth++] = token;
+          isKey = inObject = closer === 0x7d;
+          token += WIDTH;
+          continue;
+        }
+        at++;
+        tokens[token + 2] = token + WIDTH;
+        token += WIDTH;
+      } else {
+        at = byte > 0x39 ? this.readWord(token, at) : this.readNumber(token, at);
+        if (at < 0) return false;
+        tokens[token + 2] = at;
+        token += WIDTH;
+      }
+
+      for (;;) {
+        while (at < length && (byte = bytes[at] as number) <= 0x20 && isSpace(byte)) at++;
+        if (depth === 0 || at >= length) return depth === 0 && at >= length;
+        const holder = outer[depth - 1] as number;
+        tokens[holder + 3] = (tokens[holder + 3] as number) + 1;
+        at++;
+        if (byte === 0x2c) break;
+        if (byte !== (inObject ? 0x7d : 0x5d)) return false;
+        tokens[holder + 2] = token;
+        inObject = --depth > 0 && tokens[outer[depth - 1] as number] === OBJECT;
+      }
+      isKey = inObject;
+    }
+  }
+
+  kind(token: number): number {
+    return (this.tokens[token] as number) & KIND;
+  }
+
+  marks(token: number): number {
+    return this.tokens[token] as number;
+  }
+
+  /** A string starts at its quote. */
+  start(token: number): number {
+    return this.tokens[token + 1] as number;
+  }
+
+  /** Of anything but a list or an object. */
+  end(token: number): number {
+    return this.tokens[token + 2] as number;
+  }
+
+  /** Of a string, as it is written. */
+  hash(token: number): number {
+    return this.tokens[token + 3] as number;
+  }
+
+  /** Of a list or an object. */
+  size(token: number): number {
+    return this.tokens[token + 3] as number;
+  }
+
+  /** The first item or key of a list or object, or the value of a key. */
+  inside(token: number): number {
+    return token + WIDTH;
+  }
+
+  /** The token after a whole value. */
+  after(token: number): number {
+    return this.kind(token) >= ARRAY ? (this.tokens[token + 2] as number) : token + WIDTH;
+  }
+
+  /** What a string holds, or how a number or a word is written. */
+  text(token: number): string {
+    const [start, end] = [this.start(token), this.end(token)];
+    if (this.kind(token) !== STRING) return this.bytes.toString('latin1', start, end);
+    return this.marks(token) & HAS_ESCAPE
+      ? (JSON.parse(this.bytes.toString('utf8', start, end)) as string)
+      : this.bytes.toString('utf8', start + 1, end - 1);
+  }
+
+  /** Whether a string is written with these bytes between its quotes. */
+  isSpelt(token: number, spelling: Uint8Array): boolean {
+    const { bytes } = this;
+    const start = this.start(token) + 1;
+    if (this.end(token) - 1 - start !== spelling.length) return false;
+    for (let index = 0; index < spelling.length; index++) if (bytes[start + index] !== spelling[index]) return false;
+    return true;
+  }
+
+  /** The value of a key in UTF-8, or -1. Of two equal keys the last wins. */
+  member(object: number, key: Buffer): number {
+    let found = -1;
+    if (this.kind(object) !== OBJECT) return found;
+    for (let token = object + WIDTH, end = this.after(object); token < end; token = this.after(token + WIDTH)) {
+      if (this.marks(token) & HAS_ESCAPE ? this.text(token) === key.toString() : this.isSpelt(token, key))
+        found = token + WIDTH;
+    }
+    return found;
+  }
+
+  private grow(): Int32Array<ArrayBuffer> {
+    const larger = new Int32Array(this.tokens.length * 2);
+    larger.set(this.tokens);
+    return (this.tokens = larger);
+  }
+
+  private readWord(token: number, start: number): number {
+    const { bytes } = this;
+    const kind = bytes[start] === 0x6e ? NULL : bytes[start] === 0x66 ? FALSE : TRUE;
+    const word = WORDS[kind] as Buffer;
+    if (start + word.length > bytes.length) return -1;
+    for (let index = 0; index < word.length; index++) if (bytes[start + index] !== word[index]) return -1;
+    this.tokens[token] = kind;
+    return start + word.length;
+  }
+
+  private readNumber(token: number, start: number): number {
+    const { bytes } = this;
+    const first = bytes[start] === 0x2d ? start + 1 : start;
+    const whole = endOfDigits(bytes, first);
+    if (whole < 0 || (bytes[first] === 0x30 && whole > first + 1)) return -1;
+    let at = whole;
+    if (at < bytes.length && bytes[at] === 0x2e) at = endOfDigits(bytes, at + 1);
+    if (at >= 0 && at < bytes.length && ((bytes[at] as number) | 0x20) === 0x65)
+      at = endOfDigits(bytes, bytes[at + 1] === 0x2b || bytes[at + 1] === 0x2d ? at + 2 : at + 1);
+    this.tokens[token] = at === whole ? INTEGER : FRACTION;
+    return at;
+  }
+}
+
+export function isSpace(byte: number): boolean {
+  return byte === 0x20 || byte === 0xa || byte === 0xd || byte === 0x9;
+}
+
+function isEscape(bytes: Buffer, at: number): boolean {
+  return bytes[at + 1] === 0x2f || bytes[at + 1] === 0x22 || ESCAPE.test(bytes.toString('latin1', at, at + 6));
+}
+
+/** -1 if there are none. */
+function endOfDigits(bytes: Buffer, start: number): number {
+  let at = start;
+  while (at < bytes.length && (bytes[at] as number) >= 0x30 && (bytes[at] as number) <= 0x39) at++;
+  return at === start ? -1 : at;
+}

@@ -1,0 +1,197 @@
+/** Counts the values of one event type. This is the profiler's inner loop. */
+import { ARRAY, FALSE, INTEGER, NULL, OBJECT, STRING, TRUE, type JsonTape } from '../../data/jsonTape';
+import { DistributionCounter } from './distribution';
+import { isIdLike } from './names';
+import type { Location } from './profile';
+import { DECIMAL_TEXT, formatOf, INTEGER_TEXT, NO_FORMAT, numberIn } from './scalars';
+
+/** A field with more values than this is no enum. */
+export const MAX_VALUES = 48;
+const MAX_VALUE_LENGTH = 80;
+/** Further keys of one object count as the entries of a map, and so do all new keys once there are this many places. */
+const [MAX_FIELDS, MAX_PLACES] = [1000, 40_000];
+/** What is deeper counts as a list or an object, but is not looked into. */
+const MAX_DEPTH = 64;
+
+/** The record that is being counted, and what all counters of a profile share. */
+export interface Visit {
+  tape: JsonTape;
+  location: Location;
+  /** Differs from record to record. */
+  serial: number;
+  places: number;
+}
+
+/** One way in which a key or a value is written. */
+interface Spelling<Meaning> {
+  readonly bytes: Uint8Array;
+  readonly hash: number;
+  readonly meaning: Meaning;
+  /** Of a key, the one that came after it the last time. */
+  next: Spelling<Meaning> | undefined;
+}
+
+export class Counter {
+  present = 0;
+  payloads = 0;
+  /** By the tape's kinds. */
+  readonly kinds = [0, 0, 0, 0, 0, 0, 0, 0];
+  readonly examples: (Location | undefined)[] = [];
+  firstAbsence: Location | undefined = undefined;
+  long = 0;
+  empty = 0;
+  formats: number[] | undefined = undefined;
+  numbers: DistributionCounter | undefined = undefined;
+  numericTexts: DistributionCounter | undefined = undefined;
+  lengths: DistributionCounter | undefined = undefined;
+  nonEmpty = 0;
+  /** `null` once there are too many. */
+  integers: Map<number, { count: number }> | undefined | null = undefined;
+  texts: Spelling<{ readonly text: string; count: number }>[] | undefined | null = undefined;
+  items: Counter | undefined = undefined;
+  entries: Counter | undefined = undefined;
+  fields: Map<string, Counter> | undefined = undefined;
+  /** Whether keys went to `entries` for want of room. */
+  isFull = false;
+
+  private serial = -1;
+  private keys: Map<number, Spelling<Counter>> | undefined = undefined;
+  private firstKey: Spelling<Counter> | undefined = undefined;
+  private members: Counter[] | undefined = undefined;
+  /** How many fields no object has lacked yet. */
+  private steady = 0;
+  /** Which of its parent's objects last had it, and at which token. */
+  private holder = 0;
+  private token = 0;
+
+  constructor(private readonly depth = 0) {}
+
+  add(visit: Visit, token: number): void {
+    const { tape } = visit;
+    const kind = tape.kind(token);
+    this.present++;
+    if (this.serial !== visit.serial) {
+      this.serial = visit.serial;
+      this.payloads++;
+    }
+    if ((this.kinds[kind] = (this.kinds[kind] as number) + 1) === 1) this.examples[kind] = visit.location;
+    if (kind === STRING) this.addString(tape, token);
+    else if (kind === OBJECT) this.addObject(visit, token);
+    else if (kind === ARRAY) this.addList(visit, token);
+    else if (kind !== NULL && kind !== TRUE && kind !== FALSE) this.addNumber(tape, token, kind === INTEGER);
+  }
+
+  private addString(tape: JsonTape, token: number): void {
+    const start = tape.start(token) + 1;
+    const end = tape.end(token) - 1;
+    const format = start === end ? NO_FORMAT : formatOf(tape, token);
+    if (start === end) this.empty++;
+    if (format !== NO_FORMAT) {
+      const formats = (this.formats ??= new Array<number>(NO_FORMAT).fill(0));
+      formats[format] = (formats[format] as number) + 1;
+      if (format === INTEGER_TEXT || format === DECIMAL_TEXT)
+        (this.numericTexts ??= new DistributionCounter()).add(numberIn(tape.bytes, start, end));
+    }
+    if (this.texts === null) return;
+    const texts = (this.texts ??= []);
+    const hash = tape.hash(token);
+    for (const known of texts)
+      if (known.hash === hash && tape.isSpelt(token, known.bytes)) return void known.meaning.count++;
+    if (texts.length === MAX_VALUES || end - start > MAX_VALUE_LENGTH) this.texts = null;
+    else texts.push(spellingOf(tape, token, { text: tape.text(token), count: 1 }));
+  }
+
+  private addNumber(tape: JsonTape, token: number, isInteger: boolean): void {
+    const value = numberIn(tape.bytes, tape.start(token), tape.end(token));
+    const isLong = isInteger && Math.abs(value) > Number.MAX_SAFE_INTEGER;
+    if (isLong) this.long++;
+    (this.numbers ??= new DistributionCounter()).add(value);
+    if (this.integers === null) return;
+    const integers = (this.integers ??= new Map<number, { count: number }>());
+    const known = integers.get(value);
+    if (!isInteger || isLong || (!known && integers.size === MAX_VALUES)) this.integers = null;
+    else if (known) known.count++;
+    else integers.set(value, { count: 1 });
+  }
+
+  private addList(visit: Visit, list: number): void {
+    const { tape } = visit;
+    const size = tape.size(list);
+    (this.lengths ??= new DistributionCounter()).add(size);
+    if (size > 0) this.nonEmpty++;
+    if (size === 0 || this.depth === MAX_DEPTH) return;
+    const items = (this.items ??= this.child(visit));
+    for (let index = 0, item = tape.inside(list); index < size; index++, item = tape.after(item))
+      items.add(visit, item);
+  }
+
+  private addObject(visit: Visit, object: number): void {
+    if (this.depth === MAX_DEPTH) return;
+    const { tape } = visit;
+    const size = tape.size(object);
+    const holder = this.kinds[OBJECT] as number;
+    const members = (this.members ??= []);
+    let steady = 0;
+    let previous: Spelling<Counter> | undefined;
+    // Of two equal keys the last wins, so all keys are looked at before any value is.
+    for (let index = 0, key = tape.inside(object); index < size; index++, key = tape.after(tape.inside(key))) {
+      let spelling = previous ? previous.next : this.firstKey;
+      if (spelling === undefined || spelling.hash !== tape.hash(key) || !tape.isSpelt(key, spelling.bytes)) {
+        spelling = this.keyAt(visit, key);
+        if (previous) previous.next = spelling;
+        else this.firstKey = spelling;
+      }
+      const member = spelling ? spelling.meaning : (this.entries ??= this.child(visit));
+      if (spelling && member.holder !== holder && member.firstAbsence === undefined) steady++;
+      member.holder = holder;
+      member.token = key;
+      members[index] = member;
+      previous = spelling ?? previous;
+    }
+    if (steady < this.steady) this.noteAbsences(visit, holder);
+    for (let index = 0, key = tape.inside(object); index < size; index++, key = tape.after(tape.inside(key))) {
+      const member = members[index] as Counter;
+      if (member.token === key || member === this.entries) member.add(visit, tape.inside(key));
+    }
+  }
+
+  /** Nothing for the key of an entry. */
+  private keyAt(visit: Visit, key: number): Spelling<Counter> | undefined {
+    const { tape } = visit;
+    const known = (this.keys ??= new Map<number, Spelling<Counter>>()).get(tape.hash(key));
+    if (known && tape.isSpelt(key, known.bytes)) return known;
+    const name = tape.text(key);
+    const fields = (this.fields ??= new Map<string, Counter>());
+    let field = fields.get(name);
+    if (!field) {
+      if (this.isFull || isIdLike(name)) return undefined;
+      // A map that has used up the room must not cost a small object its next field.
+      this.isFull = fields.size >= (visit.places < MAX_PLACES ? MAX_FIELDS : visit.places < MAX_PLACES * 2 ? 32 : 0);
+      if (this.isFull) return undefined;
+      fields.set(name, (field = this.child(visit)));
+      if (this.kinds[OBJECT] === 1) this.steady++;
+      else field.firstAbsence = this.examples[OBJECT];
+    }
+    const spelling = spellingOf(tape, key, field);
+    if (this.keys.size < MAX_FIELDS * 2) this.keys.set(spelling.hash, spelling);
+    return spelling;
+  }
+
+  private noteAbsences({ location }: Visit, holder: number): void {
+    for (const field of this.fields?.values() ?? []) {
+      if (field.holder === holder || field.firstAbsence) continue;
+      field.firstAbsence = location;
+      this.steady--;
+    }
+  }
+
+  private child(visit: Visit): Counter {
+    visit.places++;
+    return new Counter(this.depth + 1);
+  }
+}
+
+function spellingOf<Meaning>(tape: JsonTape, token: number, meaning: Meaning): Spelling<Meaning> {
+  const bytes = new Uint8Array(tape.bytes.subarray(tape.start(token) + 1, tape.end(token) - 1));
+  return { bytes, hash: tape.hash(token), meaning, next: undefined };
+}

@@ -1,0 +1,34 @@
+/** What the name of a field says about its values. */
+
+/** `billingAddress` and `billing-address` are both `billing_address`. */
+export function snakeCase(key: string): string {
+  return key
+    .replace(/(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})/g, '_')
+    .replace(/[^\p{L}\d]+/gu, '_')
+    .toLowerCase();
+}
+
+/** Tests whether a name in snake case has one of some words, or its plural. */
+export function anyWordOf(words: string, end = '(?:_|\\d|$)'): RegExp {
+  return new RegExp(`(?:^|_)(?:${words.trim().split(/\s+/).join('|')})(?:e?s)?${end}`);
+}
+
+export const ID_NAME = anyWordOf(
+  'id uuid guid gid uid sid pk sha hash token number no nr num ref reference sequence seq cursor etag nonce',
+  '$',
+);
+export const TIME_NAME = anyWordOf(
+  'at on time timestamp ts date created updated modified expires expiry start end since until anchor epoch',
+  '(?:_(?:ms|utc|gmt))?$',
+);
+
+const DATA_KEY =
+  /^\d+$|\d{5}|.@.+\.|^[\da-f]{8}-[\da-f]{4}-|^(?=.*\d)[\da-f]{12,}$|^\d{4}-\d\d|^\d+(?:\.\d+){3}$|^\+\d[\d ()-]{6}/i;
+/** Such as `cus_NffrFeUfNV2Hib`. Words in camel case change case less often, and have no digit inside. */
+const RANDOM_RUN = /[A-Za-z\d]{10,}/g;
+const SWITCH = /[a-z][A-Z](?![a-z]{2})|[A-Za-z]\d+(?=[A-Za-z])/g;
+
+/** Whether a text is an id, an e-mail address or the like, whatever stands beside it. */
+export function isIdLike(text: string): boolean {
+  return DATA_KEY.test(text) || (text.match(RANDOM_RUN) ?? []).some((run) => (run.match(SWITCH)?.length ?? 0) >= 3);
+}

@@ -1,0 +1,127 @@
+/** From counters to the profile of a field. */
+import { ARRAY, FALSE, FRACTION, INTEGER, NULL, OBJECT, STRING, TRUE } from '../../data/jsonTape';
+import type { Counter } from './counter';
+import type { DistributionCounter } from './distribution';
+import { mergeFields } from './merge';
+import { ID_NAME, isIdLike, snakeCase, TIME_NAME } from './names';
+import { FORMATS, VALUE_TYPES, type FieldProfile, type Location, type ValueType } from './profile';
+import { epochOf } from './scalars';
+
+const KINDS: Record<ValueType, readonly number[]> = {
+  object: [OBJECT],
+  array: [ARRAY],
+  string: [STRING],
+  number: [INTEGER, FRACTION],
+  boolean: [TRUE, FALSE],
+  null: [NULL],
+};
+/** From 2001 to 2049. */
+const [FIRST_TIME, LAST_TIME] = [1e12, 2.5e12];
+const FULL_NAME = /^\p{Lu}\p{Ll}+(?: \p{Lu}[\p{L}.'-]*)+$/u;
+
+/** `name` is its key, or that of the list that it is an item of. */
+export function summarize(counter: Counter, name = '', of = counter.present): FieldProfile {
+  const { present, payloads, kinds, numbers, lengths, items, integers, texts, formats = [] } = counter;
+  const types: Partial<Record<ValueType, number>> = {};
+  const examples: Partial<Record<ValueType | 'absent', Location>> = {};
+  for (const type of VALUE_TYPES) {
+    for (const kind of KINDS[type].filter((one) => kinds[one])) {
+      types[type] = (types[type] ?? 0) + (kinds[kind] ?? 0);
+      examples[type] ??= counter.examples[kind];
+    }
+  }
+  if (counter.firstAbsence) examples.absent = counter.firstAbsence;
+  const values = new Map<string, number>();
+  for (const { meaning } of texts ?? []) values.set(meaning.text, (values.get(meaning.text) ?? 0) + meaning.count);
+  const field: FieldProfile = {
+    present,
+    of,
+    payloads,
+    types,
+    trues: types.boolean && kinds[TRUE],
+    numbers: numbers && {
+      integers: kinds[INTEGER] ?? 0,
+      long: counter.long,
+      distribution: numbers.distribution,
+      values: integers ? new Map([...integers].map(([value, { count }]) => [value, count])) : undefined,
+    },
+    strings: types.string
+      ? {
+          empty: counter.empty,
+          formats: Object.fromEntries(FORMATS.flatMap((format, at) => (formats[at] ? [[format, formats[at]]] : []))),
+          distribution: counter.numericTexts?.distribution,
+          values: texts ? values : undefined,
+        }
+      : undefined,
+    lists: lengths && { nonEmpty: counter.nonEmpty, lengths: lengths.distribution },
+    items: items && summarize(items, name),
+    ...(types.object ? membersOf(counter, types.object) : {}),
+    examples,
+  };
+  return { ...field, role: roleOf(field, snakeCase(name), numbers ?? counter.numericTexts) };
+}
+
+function membersOf(counter: Counter, objects: number): Pick<FieldProfile, 'fields' | 'entries'> {
+  const fields = new Map([...(counter.fields ?? [])].map(([key, field]) => [key, summarize(field, key, objects)]));
+  const entries = counter.entries && summarize(counter.entries);
+  const folded = dataKeysOf(fields, objects, counter.isFull, entries);
+  if (folded.length === 0) return { fields, entries };
+  const merged = mergeFields(
+    [...folded.flatMap((key) => fields.get(key) ?? []), ...(entries ? [entries] : [])],
+    counter.payloads,
+  );
+  for (const key of folded) fields.delete(key);
+  return { fields, entries: { ...merged, examples: { ...merged.examples, absent: undefined } } };
+}
+
+/** The keys that look like names one by one, but together prove to be data. */
+function dataKeysOf(
+  fields: ReadonlyMap<string, FieldProfile>,
+  objects: number,
+  isFull: boolean,
+  entries: FieldProfile | undefined,
+): string[] {
+  const unsteady = [...fields].filter(([, { present }]) => present < objects || objects === 1);
+  const rare = unsteady.filter(([, { present }]) => present * 2 <= objects || objects === 1);
+  const keysOf = (some: typeof rare): string[] => some.map(([key]) => key);
+  if (isFull) return keysOf(rare);
+  const kinds = new Set(unsteady.flatMap(([, { types }]) => Object.keys(types).filter((type) => type !== 'null')));
+  const isAlike = kinds.size === 1 && unsteady.length === fields.size;
+  // Most are plainly ids, so the rest are ids that happen to look like words.
+  if (isAlike && entries && entries.present > rare.reduce((sum, [, { present }]) => sum + present, 0))
+    return keysOf(rare);
+  // Each object has keys of its own.
+  if (
+    isAlike &&
+    objects >= 8 &&
+    fields.size >= 16 &&
+    rare.filter(([, { present }]) => present * 4 <= objects).length >= fields.size * 0.9
+  )
+    return keysOf(unsteady);
+  // Such as `user_17` and `SKU-204`, but not `line1` and `line2`.
+  const numbered = unsteady.filter(([key]) => /\d/.test(key));
+  const stems = new Set(numbered.map(([key]) => key.replace(/\d+/g, '')));
+  if (numbered.length >= stems.size * 8 && numbered.length > 0) return keysOf(numbered);
+  const people = rare.filter(([key]) => FULL_NAME.test(key));
+  return isAlike && objects > 1 && people.length * 2 > fields.size ? keysOf(people) : [];
+}
+
+function roleOf(field: FieldProfile, name: string, trend: DistributionCounter | undefined): FieldProfile['role'] {
+  const { numbers, strings, types } = field;
+  const scalars = (types.number ?? 0) + (types.string ?? 0) - (strings?.empty ?? 0);
+  if (scalars === 0) return undefined;
+  const { formats = {} } = strings ?? {};
+  const isMost = (...counts: (number | undefined)[]): boolean =>
+    counts.reduce((sum: number, count = 0) => sum + count, 0) * 2 > scalars;
+  if (isMost(formats['date-time'], formats['local-date-time'], formats.date)) return 'time';
+  const texts = [...(strings?.values ?? [])].filter(
+    ([text]) => /[a-z]/i.test(text) && isIdLike(text) && !/[@/]/.test(text),
+  );
+  if (ID_NAME.test(name) || isMost(formats.uuid, numbers?.long, ...texts.map(([, count]) => count))) return 'id';
+  if (!trend || !isMost(trend.count)) return undefined;
+  const { buckets } = trend.distribution;
+  const inEra = buckets.filter(([value]) => epochOf(value) >= FIRST_TIME && epochOf(value) < LAST_TIME);
+  const times = inEra.reduce((sum, [, count]) => sum + count, 0);
+  if (isMost(times) && (TIME_NAME.test(name) || (times === trend.count && inEra.length <= 3))) return 'time';
+  return trend.keepsRising ? 'counter' : undefined;
+}
