@@ -10,6 +10,34 @@ export interface TaskMock {
   readonly value?: string;
   /** The texts in its outputs that are rendered, as in Kestra's tests. A payload that is put among them is not. */
   readonly templates?: readonly string[];
+  /** As in Kestra's tests: the task is not even rendered, and has these outputs and no others. */
+  readonly isComplete?: boolean;
+}
+
+/** Kestra's operators, each with what it takes. A template can stand for any of those. */
+export const OPERATORS = {
+  equalTo: 'any',
+  notEqualTo: 'any',
+  contains: 'any',
+  startsWith: 'any',
+  endsWith: 'any',
+  greaterThan: 'number',
+  greaterThanOrEqualTo: 'number',
+  lessThan: 'number',
+  lessThanOrEqualTo: 'number',
+  in: 'list',
+  notIn: 'list',
+  isNull: 'boolean',
+  isNotNull: 'boolean',
+} as const;
+export type Operator = keyof typeof OPERATORS;
+
+export interface Assertion {
+  readonly value: Value;
+  readonly operands: readonly (readonly [Operator, Value])[];
+  readonly taskId?: string;
+  readonly description?: string;
+  readonly errorMessage?: string;
 }
 
 /** The world that a run sees. The keys are those of the `fixtures` of Kestra's unit tests, and a few more. */
@@ -29,7 +57,8 @@ export interface Scenario {
   readonly events: ValueMap;
   readonly now?: Date;
   readonly seed?: number;
-  readonly expectedState?: Value;
+  readonly expectedState?: (typeof EXPECTED_STATES)[number];
+  readonly assertions: readonly Assertion[];
 }
 
 export const EMPTY_SCENARIO: Scenario = {
@@ -42,6 +71,7 @@ export const EMPTY_SCENARIO: Scenario = {
   secrets: new Map(),
   kv: new Map(),
   events: new Map(),
+  assertions: [],
 };
 
 const KEYS = [
@@ -60,6 +90,8 @@ const KEYS = [
   '$schema',
 ];
 const STATES = ['SUCCESS', 'WARNING', 'FAILED'] as const;
+const EXPECTED_STATES = [...STATES, 'KILLED', 'CANCELLED', 'FILTERED'] as const;
+const OPERATOR_NAMES = Object.keys(OPERATORS) as Operator[];
 
 type Path = readonly (string | number)[];
 
@@ -75,11 +107,8 @@ export class ScenarioError extends Error {
 export function toScenario(value: Value): Scenario {
   const root = objectAt(value, [], KEYS);
   const trigger = objectAt(root.get('trigger'), ['trigger'], ['id', 'type', 'variables']);
-  const triggerId = trigger.get('id');
-  const tasks = root.get('tasks') ?? [];
-  if (!Array.isArray(tasks)) throw new ScenarioError(`\`tasks\` must be a list, but is ${kindOf(tasks)}`, ['tasks']);
   const [first, later] = [new Map<string, TaskMock>(), new Map<string, TaskMock[]>()];
-  for (const [id, mock] of tasks.map((task, index) => toMock(task, ['tasks', index]))) {
+  for (const [id, mock] of listAt(root, 'tasks', toMock)) {
     if (!later.get(id)?.push(mock)) {
       first.set(id, mock);
       later.set(id, []);
@@ -89,7 +118,7 @@ export function toScenario(value: Value): Scenario {
   if (seed !== undefined && typeof seed !== 'number' && typeof seed !== 'bigint')
     throw new ScenarioError('`seed` must be a whole number', ['seed']);
   return {
-    triggerId: typeof triggerId === 'string' ? triggerId : undefined,
+    triggerId: textAt(trigger, 'id', ['trigger']),
     trigger: objectAt(trigger.get('variables'), ['trigger', 'variables']),
     inputs: objectAt(root.get('inputs'), ['inputs']),
     tasks: first,
@@ -100,11 +129,12 @@ export function toScenario(value: Value): Scenario {
     events: objectAt(root.get('events'), ['events']),
     now: instantOf(root.get('now')),
     seed: seed === undefined ? undefined : Number(seed),
-    expectedState: root.get('expectedState'),
+    expectedState: choiceAt(root, 'expectedState', [], EXPECTED_STATES),
+    assertions: listAt(root, 'assertions', toAssertion),
   };
 }
 
-/** Each trigger variable, input, file and task's mocks of `own` replace the default ones. Headers add to the default ones. */
+/** Each trigger variable, input, file and task's mocks of `own` replace the default ones. Headers and assertions add to the default ones. */
 export function withDefaults(defaults: Scenario, own: Scenario): Scenario {
   const trigger = merged(defaults.trigger, own.trigger);
   for (const [name, value] of own.trigger) if (name !== 'headers' && name !== 'parameters') trigger.set(name, value);
@@ -121,6 +151,7 @@ export function withDefaults(defaults: Scenario, own: Scenario): Scenario {
     now: own.now ?? defaults.now,
     seed: own.seed ?? defaults.seed,
     expectedState: own.expectedState ?? defaults.expectedState,
+    assertions: [...defaults.assertions, ...own.assertions],
   };
 }
 
@@ -128,13 +159,49 @@ function toMock(value: Value, path: Path): [string, TaskMock] {
   const task = objectAt(value, path, ['id', 'state', 'outputs', 'value', 'description', 'assets']);
   const id = task.get('id');
   if (typeof id !== 'string') throw new ScenarioError('a mocked task needs an `id`', path);
-  const state = STATES.find((name) => name === task.get('state'));
-  if (!state && task.has('state'))
-    throw new ScenarioError(`\`state\` must be one of ${STATES.join(', ')}`, [...path, 'state']);
+  const state = choiceAt(task, 'state', path, STATES);
   const outputs = objectAt(task.get('outputs'), [...path, 'outputs']);
   const item = task.get('value') ?? undefined;
   const text = item === undefined || typeof item === 'string' ? item : printJson(item, { dropNulls: true });
   return [id, { state, outputs, value: text, templates: templatesIn(outputs) }];
+}
+
+function toAssertion(given: Value, path: Path): Assertion {
+  const assertion = objectAt(given, path, ['value', ...OPERATOR_NAMES, 'taskId', 'description', 'errorMessage']);
+  const value = assertion.get('value') ?? null;
+  if (value === null) throw new ScenarioError('an assertion needs a `value`, such as "{{ outputs.a.value }}"', path);
+  const operands = OPERATOR_NAMES.flatMap((name) => {
+    const operand = assertion.get(name);
+    if (operand === undefined) return [];
+    if (operand === null) throw new ScenarioError(`\`${name}\` cannot be null; use \`isNull\``, [...path, name]);
+    const wanted = OPERATORS[name];
+    if (wanted === 'any' || typeof operand === 'string' || kindOf(operand) === `a ${wanted}`)
+      return [[name, operand] as const];
+    throw new ScenarioError(`\`${name}\` must be a ${wanted}, but is ${kindOf(operand)}`, [...path, name]);
+  });
+  if (operands.length === 0) throw new ScenarioError('an assertion needs an operator, such as `equalTo`', path);
+  const [taskId, description, errorMessage] = ['taskId', 'description', 'errorMessage'].map((key) =>
+    textAt(assertion, key, path),
+  );
+  return { value, operands, taskId, description, errorMessage };
+}
+
+function listAt<Item>(root: ValueMap, key: string, read: (item: Value, path: Path) => Item): Item[] {
+  const list = root.get(key) ?? [];
+  if (Array.isArray(list)) return list.map((item, index) => read(item, [key, index]));
+  throw new ScenarioError(`\`${key}\` must be a list, but is ${kindOf(list)}`, [key]);
+}
+
+function textAt(holder: ValueMap, key: string, path: Path): string | undefined {
+  const text = holder.get(key);
+  if (text === undefined || typeof text === 'string') return text;
+  throw new ScenarioError(`\`${key}\` must be text, but is ${kindOf(text)}`, [...path, key]);
+}
+
+function choiceAt<Choice>(holder: ValueMap, key: string, path: Path, choices: readonly Choice[]): Choice | undefined {
+  const choice = choices.find((one) => one === holder.get(key));
+  if (choice !== undefined || !holder.has(key)) return choice;
+  throw new ScenarioError(`\`${key}\` must be one of ${choices.join(', ')}`, [...path, key]);
 }
 
 function templatesIn(value: Value): string[] {

@@ -1,16 +1,16 @@
 /** The workspace as a run in a worker sees it. Nothing outside it is read on a flow's say-so. */
 import { mkdirSync, statSync } from 'node:fs';
-import { dirname, join, resolve } from 'node:path';
-import { globSync } from 'tinyglobby';
+import { dirname, join } from 'node:path';
 import { contentOf, type Content } from '../data/content';
 import type { RecordFormat } from '../data/printRecord';
-import { FlowFile, type Flow } from '../flow/flow';
+import type { Flow, FlowFile } from '../flow/flow';
 import type { RecordSink, RunHost } from '../flow/run/host';
 import type { Task } from '../flow/task';
 import type { FixtureText } from '../payloads/fixture';
 import { NotSimulated } from '../pebble/errors';
 import { code } from '../text/words';
 import { confinedTo, FileError, Files, isUnder } from './files';
+import { searchFlow } from './flowSearch';
 import { FileWriter } from './scratch';
 
 /** Stands for a path when a run has searched all flows in vain. */
@@ -48,7 +48,7 @@ interface Subject {
 const flowPaths = new Map<string, string>();
 
 export class WorkspaceHost implements RunHost {
-  readonly payload: Content | undefined;
+  payload: Content | undefined;
   private readonly files = new Files();
   private readonly flows = new Map<string, Flow | undefined>();
   private spools = 0;
@@ -58,7 +58,11 @@ export class WorkspaceHost implements RunHost {
     private readonly surroundings: Surroundings,
   ) {
     for (const [path, text] of surroundings.edited) this.files.setUnsaved(path, text);
-    const { payload } = subject;
+    this.takePayload(subject.payload);
+  }
+
+  /** For the next run, which finds the same flows and files. */
+  takePayload(payload: FixtureText | undefined): void {
     this.payload = payload && (payload.isWhole ? this.files.content(payload.path) : contentOf(payload.text));
   }
 
@@ -114,43 +118,13 @@ export class WorkspaceHost implements RunHost {
 
   private findFlow(key: string, namespace: string, id: string): Flow | undefined {
     const { file, flow: caller, onRead } = this.subject;
-    const isWanted = (flow: Flow): boolean => flow.id === id && flow.namespace === namespace;
-    const own = file.flows.find(isWanted);
+    const own = file.flows.find((flow) => flow.id === id && flow.namespace === namespace);
     if (own) return own;
-    const isInside = confinedTo(this.surroundings.roots);
-    for (const path of this.flowFiles(flowPaths.get(key))) {
-      const text = isInside(path) ? this.textOf(path) : '';
-      const found = text.includes(id) ? new FlowFile(text, caller.versionSetting).flows.find(isWanted) : undefined;
-      if (!found) continue;
-      flowPaths.set(key, path);
-      onRead(path);
-      return found;
-    }
-    onRead(ANY_FLOW);
-    return undefined;
-  }
-
-  /** The nearest first. */
-  private *flowFiles(likeliest: string | undefined): Generator<string> {
-    const { flowPath, roots, edited } = this.surroundings;
-    if (flowPath === undefined) return;
-    if (likeliest !== undefined) yield likeliest;
-    const options = { absolute: true, caseSensitiveMatch: false, followSymbolicLinks: false };
-    for (const cwd of new Set([dirname(flowPath), ...roots])) {
-      const paths = globSync('**/*.{yaml,yml}', { ...options, cwd, ignore: ['**/node_modules/**'] });
-      yield* paths.map((path) => resolve(path)).sort((a, b) => a.length - b.length || a.localeCompare(b));
-    }
-    yield* [...edited.keys()].filter((path) => /\.ya?ml$/i.test(path));
-  }
-
-  /** A file that cannot be read holds no flow. */
-  private textOf(path: string): string {
-    try {
-      return this.files.read(path);
-    } catch (error) {
-      if (error instanceof FileError) return '';
-      throw error;
-    }
+    const wanted = { namespace, id, version: caller.versionSetting };
+    const found = searchFlow(wanted, this.surroundings, this.files, flowPaths.get(key));
+    if (found) flowPaths.set(key, found.path);
+    onRead(found?.path ?? ANY_FLOW);
+    return found?.flow;
   }
 }
 

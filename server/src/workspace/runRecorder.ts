@@ -59,7 +59,7 @@ function cancelled(records: RecordsReport | undefined): string {
   return records ? `Cancelled after ${describeRecords(records)}.` : 'Cancelled.';
 }
 
-function stopped(message: string, cause: string, records: RecordsReport | undefined): string {
+export function stopped(message: string, cause: string, records?: RecordsReport): string {
   const subject = records?.cursor[0] ? `${nameOfRecord(records)}: ` : '';
   return subject + (cause === 'time' ? `${message} ${ENDLESS}` : message);
 }

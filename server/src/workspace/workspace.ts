@@ -39,11 +39,18 @@ export interface RunJob {
   readonly onRead?: (path: string) => void;
 }
 
+/** Why Kestra would not load a flow, if it would not. */
+export function refusalOf(flow: Flow, diagnostics: readonly Diagnostic[]): Diagnostic | undefined {
+  return diagnostics.find(({ isRefused, span }) => isRefused && touches(flow.document.span, span));
+}
+
 /** Joins the core to files and workers. The language server and the command line both work through it. */
 export class Workspace {
   readonly files = new Files();
   readonly fixtures: Fixtures;
   readonly runner = new Runner();
+  /** For tests, so that a keystroke always finds the other runner's worker free. */
+  readonly testRunner = new Runner();
   readonly samples: SampleStore;
 
   constructor(
@@ -66,7 +73,7 @@ export class Workspace {
 
   async run({ path, file }: FlowSource, job: RunJob): Promise<RunResult> {
     const { flow, fixture, diagnostics, only, signal, wanted, scratch = new Scratch() } = job;
-    const diagnostic = diagnostics.find(({ isRefused, span }) => isRefused && touches(flow.document.span, span));
+    const diagnostic = refusalOf(flow, diagnostics);
     if (diagnostic) return { kind: 'refused', diagnostic };
     try {
       const source = path === undefined ? {} : this.fixtures.reader(path, this.fixtures.of(path, flow))(fixture);
@@ -76,7 +83,7 @@ export class Workspace {
         flowIndex: file.flows.indexOf(flow),
         fixture: source,
         only,
-        surroundings: { ...this.placeOf(path, flow, source.own), scratch: scratch.path, wanted },
+        surroundings: { ...this.placeOf(path, flow, [source.own]), scratch: scratch.path, wanted },
       };
       const recorder = new RunRecorder(job);
       const options = { timeLimit: this.settings.timeLimit, signal, onProgress: recorder.add };
@@ -90,9 +97,9 @@ export class Workspace {
   }
 
   /** Open texts can be large, so a run gets them only if it can come to read one. */
-  private placeOf(path: string | undefined, flow: Flow, own: FixtureText | undefined): Place {
+  placeOf(path: string | undefined, flow: Flow, payloads: readonly (FixtureText | undefined)[] = []): Place {
     const edited = [...this.files.edited].filter(
-      ([open]) => (own?.isWhole && open === own.path) || REACHES_FILES.test(flow.text),
+      ([open]) => payloads.some((own) => own?.isWhole && open === own.path) || REACHES_FILES.test(flow.text),
     );
     return { flowPath: path, roots: path === undefined ? [] : this.rootsOf(path), edited: new Map(edited) };
   }

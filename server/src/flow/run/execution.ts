@@ -22,6 +22,15 @@ type Verdict = Omit<RunOutcome, 'caveats'>;
 
 /** Runs a flow as Kestra would, but sends nothing. */
 export async function runFlow(flow: Flow, fixture: Fixture, options: RunOptions = {}): Promise<RunReport> {
+  return (await execute(flow, fixture, options)).report;
+}
+
+/** As `runFlow`, with what templates could see at the end. */
+export async function execute(
+  flow: Flow,
+  fixture: Fixture,
+  options: RunOptions,
+): Promise<{ report: RunReport; world: World }> {
   const header = impliedHeaderOf(flow, fixture);
   const stated = scenarioOf(flow, fixture);
   const scenario = header
@@ -38,7 +47,7 @@ export async function runFlow(flow: Flow, fixture: Fixture, options: RunOptions 
   const verdict = await (only ? runAlone(world, only) : runWhole(world, caveats)).catch(verdictOn);
   if (!only) caveats.push(...run.mocks.caveats());
   run.journal.close();
-  return { ...verdict, caveats, steps: run.journal.steps };
+  return { report: { ...verdict, caveats, steps: run.journal.steps }, world };
 }
 
 async function runWhole(world: World, caveats: string[]): Promise<Verdict> {

@@ -21,7 +21,10 @@ export class Journal {
   private heldFrom = Infinity;
   private textLength = 0;
 
-  constructor(private readonly listener?: StepListener) {}
+  constructor(
+    private readonly listener?: StepListener,
+    private readonly isThorough = false,
+  ) {}
 
   start(step: StepReport): number {
     const index = this.steps.push(step) - 1;
@@ -53,7 +56,7 @@ export class Journal {
   /** Runs one round of something that repeats. */
   async round<Result>(index: number, action: () => Promise<Result>): Promise<Result> {
     const [from, kinds] = [this.steps.length, this.firstOfKind.size];
-    const hasRoom = index < MAX_ITERATIONS && from < MAX_STEPS && this.textLength < MAX_TEXT;
+    const hasRoom = (index < MAX_ITERATIONS || this.isThorough) && from < MAX_STEPS && this.textLength < MAX_TEXT;
     if (hasRoom) return action();
     this.heldFrom = Math.min(this.heldFrom, from);
     const isOutermost = this.heldFrom === from;

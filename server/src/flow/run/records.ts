@@ -1,3 +1,4 @@
+import { createHash, type Hash } from 'node:crypto';
 import type { Content } from '../../data/content';
 import { RecordPrinter, type RecordFormat } from '../../data/printRecord';
 import type { Double, Value } from '../../data/value';
@@ -14,6 +15,8 @@ export interface RecordsReport {
   read: number;
   /** The first of them, as JSON. */
   readonly first: string[];
+  /** The SHA-256 of the others, in a thorough run that has any. */
+  digest?: string;
   /** A file with all of them, if the caller asked for one. */
   file?: { readonly path: string; readonly format: RecordFormat };
   /** The share of the input that is read, while the step goes on. */
@@ -39,12 +42,14 @@ export class RecordWriter {
   readonly report: RecordsReport;
   private readonly printers: Record<RecordFormat, RecordPrinter>;
   private room = MAX_FIRST_LENGTH;
+  private hash: Hash | undefined;
 
   constructor(
     private readonly file: GrowingFile,
     private readonly sink: RecordSink | undefined,
     /** The decimal that a number is a copy of, if it is one. */
     decimalOf: (number: Double, format: RecordFormat) => Double | string,
+    private readonly digests = false,
   ) {
     const printer = (format: RecordFormat): RecordPrinter =>
       new RecordPrinter(format, { dropNulls: true, restore: (fraction) => decimalOf(fraction, format) });
@@ -61,7 +66,7 @@ export class RecordWriter {
   write(record: Value): void {
     const { file, sink, printers, report } = this;
     const isFirst = report.count < MAX_FIRST && this.room > 0;
-    const json = isFirst || sink?.format === 'json' ? printers.json.print(record) : '';
+    const json = isFirst || this.digests || sink?.format === 'json' ? printers.json.print(record) : '';
     const ion = !file.isGivenUp || sink?.format === 'ion' ? printers.ion.print(record) : '';
     // Kestra's file does not end in a line break.
     if (!file.isGivenUp) file.write(report.count === 0 ? ion : `\n${ion}`);
@@ -69,7 +74,7 @@ export class RecordWriter {
     if (isFirst) {
       report.first.push(json);
       this.room -= json.length;
-    }
+    } else if (this.digests) (this.hash ??= createHash('sha256')).update(`${json}\n`);
     report.count++;
   }
 
@@ -81,6 +86,7 @@ export class RecordWriter {
 
   close(): Content {
     this.sink?.close();
+    this.report.digest = this.hash?.digest('hex');
     return this.file.close();
   }
 }

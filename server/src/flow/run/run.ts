@@ -21,6 +21,10 @@ export interface RunOptions {
   readonly pins?: { readonly now?: Date; readonly seed?: number };
   /** Leaves out what only a run-through shows: observations, inline values, and the summaries of results. */
   readonly isQuick?: boolean;
+  /** Keeps as many rounds of a loop as the report has room for, and a digest of the records that it has none for. */
+  readonly isThorough?: boolean;
+  /** Hears of each step of the flow itself that runs, and of each way that it takes. `offset` is in its text. */
+  readonly onReach?: (offset: number, way: string) => void;
   readonly onStep?: StepListener;
 }
 
@@ -50,7 +54,7 @@ export class Run {
     this.storage = new Storage(this.host);
     this.kv = new KvStore(scenario.kv);
     this.mocks = new Mocks(flow, scenario);
-    this.journal = new Journal(options.onStep);
+    this.journal = new Journal(options.onStep, options.isThorough);
     this.now = scenario.now ?? options.pins?.now ?? new Date();
     this.random = seed === undefined ? Math.random : seededRandom(seed);
     this.files = new Map([...scenario.files].map(([name, content]) => [name, this.storage.put(name, asText(content))]));

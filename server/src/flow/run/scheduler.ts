@@ -92,6 +92,7 @@ export class Scheduler {
       try {
         if (!this.isAlone && task.property('runIf') && (await this.isSkipped(stepOf(false)))) return;
         isStarted = true;
+        step.reach('runs');
         report.state = await this.perform(step, runsIn === 'worker');
       } catch (error) {
         if (!(error instanceof StepFailure)) throw error;
@@ -135,7 +136,7 @@ export class Scheduler {
       : given;
     step.mock = mock;
     let state: StepState | void = 'UNSIMULATED';
-    if (type?.run && (!mock || type.rendersWhenMocked)) {
+    if (type?.run && (!mock || (type.rendersWhenMocked && !mock.isComplete))) {
       if (isInWorker && task.property('timeout')) step.timeoutMs = await step.duration(task.property('timeout'));
       state = await type.run(step);
     }
@@ -157,7 +158,8 @@ export class Scheduler {
     }
     if (mock.state === 'FAILED') throw new StepFailure('The fixture makes this task fail.');
     const outputs = withoutNulls(mock.outputs) as ValueMap;
-    step.setOutputs(world.unknownOutputs(task.id, outputs, (output) => output !== undefined, 'its mock does not give'));
+    const isUnknown = (output?: string): boolean => output !== undefined && !mock.isComplete;
+    step.setOutputs(world.unknownOutputs(task.id, outputs, isUnknown, 'its mock does not give'));
     report.summary = `mocked: ${summarize(outputs, 60)}`;
     return mock.state ?? 'SUCCESS';
   }

@@ -89,8 +89,18 @@ export class Step {
   async condition(name: string, properties = this.properties): Promise<{ holds: boolean; summary: string }> {
     const text = await properties.text(this.required(name));
     const holds = isTruthyText(text);
+    this.reach(`${name} ${holds}`);
     const detail = text.trim() === String(holds) ? '' : `: it renders as ${JSON.stringify(text.trim())}`;
     return { holds, summary: `${name} is ${holds}${detail}` };
+  }
+
+  /** Whether the ways that it takes are counted. */
+  get isCovered(): boolean {
+    return this.world.level === 0 && this.world.run.options.onReach !== undefined;
+  }
+
+  reach(way: string, offset = this.task.node.start): void {
+    if (this.isCovered) this.world.run.options.onReach?.(offset, way);
   }
 
   log(message: string, level = 'INFO'): void {

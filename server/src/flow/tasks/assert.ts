@@ -22,6 +22,7 @@ export const assert: TaskType = {
     for (const condition of conditions) {
       const text = await attempted(step.properties.text(condition));
       const subject = `Assertion \`${wordOf(condition)}\` failed`;
+      step.reach(String(typeof text === 'string' && isTruthyText(text)), condition.start);
       if (text instanceof StepFailure) step.log(`${subject}, failed to render \`${text.message}\``, 'ERROR');
       else if (!isTruthyText(text)) step.log(`${subject}!`, 'ERROR');
     }

@@ -27,7 +27,9 @@ export const switchTask: TaskType = {
     const value = await resolvingState(step.properties.text(step.required('value')));
     const cases = step.task.property('cases');
     const isMatched = cases?.kind === 'map' && cases.entries.some(({ key }) => key === value);
-    const tasks = step.task.branches.get(isMatched ? `cases.${value}` : 'defaults');
+    const branch = isMatched ? `cases.${value}` : 'defaults';
+    const tasks = step.task.branches.get(branch);
+    step.reach(branch);
     if (!isMatched && !tasks)
       step.failAt('value', `No case matches ${JSON.stringify(value)}, and there are no \`defaults\`.`);
     step.setOutputs(mapOf({ value, defaults: !isMatched }));

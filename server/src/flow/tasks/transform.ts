@@ -1,5 +1,5 @@
 /** What TransformValue and TransformItems share. */
-import type { Tree } from '../../jsonata/ast';
+import type { Node, Tree } from '../../jsonata/ast';
 import { parseJsonata } from '../../jsonata/parse';
 import type { EngineSettings, Evaluation, Failure } from '../../jsonata/run/evaluate';
 import type { Rendered } from '../../pebble/render';
@@ -33,6 +33,18 @@ export class StepExpression {
     if (!problem) return;
     const message = problem.message + this.placeOf(problem.span);
     throw new StepFailure(`Invalid JSONata expression. Error: ${message}`, this.markAt(problem.span, message));
+  }
+
+  /** The task's `maxDepth` and `timeout`, and the run's clock and random numbers. */
+  async settings(): Promise<EngineSettings> {
+    const { step } = this;
+    const { now, random } = step.properties.environment;
+    const maxDepth = await step.integer(step.task.property('maxDepth'));
+    const onCondition = ({ anchor }: Node, holds: boolean): void => {
+      const place = this.toFile({ start: anchor - 1, end: anchor });
+      if (place) step.reach(String(holds), place.start);
+    };
+    return { maxDepth, timeoutMs: step.timeoutMs, now, random, onCondition: step.isCovered ? onCondition : undefined };
   }
 
   /** Puts what an evaluation saw into the step's report. */
@@ -76,10 +88,4 @@ export class StepExpression {
     const span = this.toFile(range) ?? { start: this.node.start, end: this.node.end };
     return { summary: message, mark: { span, message, isDeliberate } };
   }
-}
-
-/** The task's `maxDepth` and `timeout`, and the run's clock and random numbers. */
-export async function settingsOf(step: Step): Promise<EngineSettings> {
-  const { now, random } = step.properties.environment;
-  return { maxDepth: await step.integer(step.task.property('maxDepth')), timeoutMs: step.timeoutMs, now, random };
 }

@@ -34,7 +34,12 @@ export class Batch {
   ) {
     const { host } = step.storage;
     const file = new GrowingFile(host, host.mayRead?.(step.task) ?? true);
-    this.writer = new RecordWriter(file, host.sinkOf?.(step.task), (number, format) => this.restore(number, format));
+    this.writer = new RecordWriter(
+      file,
+      host.sinkOf?.(step.task),
+      (number, format) => this.restore(number, format),
+      step.world.run.options.isThorough,
+    );
     this.records = this.writer.report;
   }
 

@@ -14,7 +14,7 @@ import { TRANSFORM_ITEMS } from '../typeNames';
 import type { TypedStep } from '../types/typedStep';
 import { valueOf } from '../yaml';
 import type { TaskType } from './taskType';
-import { settingsOf, StepExpression } from './transform';
+import { StepExpression } from './transform';
 import { Batch } from './transformBatch';
 
 export const transformItems: TaskType = {
@@ -36,7 +36,7 @@ export const transformItems: TaskType = {
   async run(step) {
     const expression = await StepExpression.of(step);
     const input = await inputOf(step);
-    const batch = new Batch(step, expression, await settingsOf(step), await step.flag('explodeArray', true));
+    const batch = new Batch(step, expression, await expression.settings(), await step.flag('explodeArray', true));
     const { content, records } = await batch.run(input);
     const uri = step.storage.put(`${step.task.id}.ion`, content);
     step.setOutputs(mapOf({ uri, processedItemsTotal: records.count }));

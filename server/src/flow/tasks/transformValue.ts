@@ -9,7 +9,7 @@ import { compileJsonata, evaluateRemembering } from '../../jsonata/run/evaluate'
 import type { Step } from '../run/step';
 import { TRANSFORM_VALUE } from '../typeNames';
 import type { TaskType } from './taskType';
-import { settingsOf, StepExpression } from './transform';
+import { StepExpression } from './transform';
 
 const inputs = textMemo<Value>(8_000_000);
 
@@ -24,7 +24,7 @@ export const transformValue: TaskType = {
     const { report } = step;
     const expression = await StepExpression.of(step);
     const input = await inputOf(step);
-    const settings = await settingsOf(step);
+    const settings = await expression.settings();
     const evaluation = await (step.isQuick
       ? compileJsonata(expression.tree, settings).run(input)
       : evaluateRemembering(expression.tree, input, settings));

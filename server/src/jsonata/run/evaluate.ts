@@ -3,7 +3,7 @@ import type { Value } from '../../data/value';
 import { NotSimulated } from '../../pebble/errors';
 import { lazy } from '../../shape/shape';
 import { objectMemo } from '../../text/memo';
-import type { Tree } from '../ast';
+import type { Node, Tree } from '../ast';
 import { Scopes } from '../scopes';
 import type { RunState } from './dialect/native';
 import { refusalsOf } from './dialect/refusals';
@@ -27,6 +27,8 @@ export interface EngineSettings {
   readonly timeoutMs?: number;
   readonly now?: Date;
   readonly random?: () => number;
+  /** Hears of each test of a `? :`, `?:`, `??` or filter. To listen makes an evaluation slower. */
+  readonly onCondition?: (node: Node, holds: boolean) => void;
 }
 
 /** An expression that is ready for many inputs. Its evaluations have no traces, unless they fail. */
@@ -73,7 +75,7 @@ export async function evaluateJsonata(
 }
 
 export function compileJsonata(tree: Tree, settings: EngineSettings = {}): CompiledJsonata {
-  if (!canBeQuick(tree, settings) || refusalsOf(tree).length > 0)
+  if (!canBeQuick(tree, settings) || settings.onCondition || refusalsOf(tree).length > 0)
     return { run: (input) => evaluateJsonata(tree, input, settings) };
   const { timeoutMs } = settings;
   const program = lazy(() => (timeoutMs === undefined ? untimedProgramOf(tree) : programOf(tree, timeoutMs)));
@@ -115,7 +117,7 @@ async function trace(
     isQuick,
   );
   tracer.start(values, maxDepth);
-  program.watch(isQuick ? undefined : tracer.enter, isQuick ? tracer.note : tracer.exit);
+  program.watch(isQuick ? undefined : tracer.enter, isQuick ? tracer.note : tracer.exit, settings.onCondition);
   const state = stateOf(settings);
   try {
     const evaluation = outcomeOf(await program.evaluate(values.toEngine(input), state), values, state, tracer.traces);

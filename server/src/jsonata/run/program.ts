@@ -1,4 +1,5 @@
 import jsonata from 'jsonata';
+import { lazy } from '../../shape/shape';
 import { objectMemo } from '../../text/memo';
 import { applyEdits, replace } from '../../text/span';
 import { ancestorsOf, argumentsOf, subtree, type Node, type Tree } from '../ast';
@@ -11,9 +12,11 @@ import { EngineError } from './dialect/failure';
 import { STATE, type RunState } from './dialect/native';
 import { refusalsOf } from './dialect/refusals';
 import { rewrite } from './dialect/rewrite';
-import { EngineRanges, type EngineNode } from './engineTree';
+import { engineNodes, EngineRanges, stagesOf, type EngineNode } from './engineTree';
 
 const IMPURE = new Set(['now', 'millis', 'random', 'shuffle', 'eval', 'toMillis']);
+
+type Exit = (node: EngineNode, input: unknown, frame: unknown, result: unknown) => void;
 
 /** An expression in the `jsonata` package, in Kestra's dialect. */
 export class Program {
@@ -43,8 +46,25 @@ export class Program {
     for (const [name, native] of FUNCTIONS) this.expression.assign(name, native);
   }
 
-  /** Calls the two for each node that is evaluated. */
-  watch(enter: unknown, exit: unknown): void {
+  /** The engine's node for the test of each condition and filter, with our node for the whole. */
+  private readonly tests = lazy(
+    () =>
+      new Map(
+        engineNodes(this.root)
+          .flatMap((node) => [{ expr: node.condition, position: node.position }, ...stagesOf(node)])
+          .flatMap(({ expr, position }) => (expr ? [[expr, this.ranges.nodeAt(position)] as const] : [])),
+      ),
+  );
+
+  /** Calls the first two for each node that is evaluated. */
+  watch(enter: unknown, onExit: Exit, onCondition?: (node: Node, holds: boolean) => void): void {
+    const exit: Exit = !onCondition
+      ? onExit
+      : (node, input, frame, result) => {
+          const whole = this.tests().get(node);
+          if (whole) onCondition(whole, result === true);
+          onExit(node, input, frame, result);
+        };
     this.expression.assign(Symbol.for('jsonata.__evaluate_entry') as unknown as string, enter);
     this.expression.assign(Symbol.for('jsonata.__evaluate_exit') as unknown as string, exit);
   }

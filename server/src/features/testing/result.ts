@@ -1,0 +1,49 @@
+/** What a test gives. It is plain data, because it crosses from the worker. */
+import type { Span } from '../../text/span';
+import { number } from '../../text/words';
+import { OUTCOMES, type OutcomeKind } from '../outcome';
+
+export interface TestFailure {
+  /** The flow did something else than it should: `run`, `state`, `assertion`, `snapshot`. `error`: that is not known. */
+  readonly kind: 'run' | 'state' | 'assertion' | 'snapshot' | 'error';
+  readonly message: string;
+  /** The task that it is about, and the place in the flow. */
+  readonly step?: string;
+  readonly span?: Span;
+  /** The place in a fixture, a test suite or a snapshot, from 0. */
+  readonly place?: { readonly path: string; readonly line: number; readonly column: number };
+  readonly expected?: string;
+  readonly actual?: string;
+}
+
+export interface TestResult {
+  readonly name: string;
+  readonly status: 'passed' | 'failed' | 'skipped';
+  /** Absent if the flow did not run to an end. */
+  readonly outcome?: OutcomeKind;
+  readonly failures: readonly TestFailure[];
+  /** Where Kestra may do otherwise. */
+  readonly caveats: readonly string[];
+  /** Absent if no snapshot was looked for. */
+  readonly snapshot?: 'none' | 'matches' | 'differs' | 'written';
+  /** The text of the snapshot that is to be written. */
+  readonly accepted?: string;
+  /** The keys of the ways through the flow that it took, if those were counted. */
+  readonly reached?: readonly string[];
+  readonly milliseconds: number;
+}
+
+/** A test that could not be run. */
+export function errorResult(name: string, failure: Omit<TestFailure, 'kind'>): TestResult {
+  return { name, status: 'failed', failures: [{ kind: 'error', ...failure }], caveats: [], milliseconds: 0 };
+}
+
+/** Such as "5 of 6 forwarded, 1 rejected". */
+export function sumUp(results: readonly TestResult[], total = results.length): string {
+  const counts = OUTCOMES.map((kind) => [kind, results.filter(({ outcome }) => outcome === kind).length] as const);
+  const rest = counts.reduce((left, [, amount]) => left - amount, total);
+  return [...counts, ['not run', rest] as const]
+    .filter(([, amount]) => amount > 0)
+    .map(([word, amount], index) => `${number(amount)}${index === 0 ? ` of ${number(total)}` : ''} ${word}`)
+    .join(', ');
+}

@@ -1,0 +1,83 @@
+import { mkdirSync, rmSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { globSync } from 'tinyglobby';
+import writeFileAtomic from 'write-file-atomic';
+import { escaped, readSnapshot, SNAPSHOT_ENDING, snapshotNameOf } from '../features/testing/snapshot';
+import { lazy } from '../shape/shape';
+import { confinedTo, FileError, type Files } from './files';
+import type { FixtureSet } from './fixtures';
+import type { FoundFlow } from './flowSearch';
+
+const FOLDER = '_expected';
+
+/** The snapshots of one flow, as they are on disk when a run of its tests starts. */
+export class Snapshots {
+  readonly folder: string;
+  private readonly isInside: (path: string) => boolean;
+
+  constructor(
+    { file, flow }: FoundFlow,
+    private readonly set: FixtureSet,
+    private readonly files: Files,
+    roots: readonly string[],
+  ) {
+    // Fixtures that other flows may use too have a folder of snapshots for each.
+    const isOwner = flow === file.flows[0] && flow.fixturesPattern() === undefined;
+    const own = `@${escaped(`${flow.namespace}.${flow.id}`).replaceAll('/', '%2F')}`;
+    this.folder = join(set.folder, FOLDER, isOwner ? '' : own);
+    this.isInside = confinedTo(roots);
+  }
+
+  private readonly names = lazy((): ReadonlySet<string> => {
+    const found = this.isInside(this.folder) ? globSync(`**/*${SNAPSHOT_ENDING}`, { cwd: this.folder }) : [];
+    return new Set(found.filter((name) => !name.startsWith('@')));
+  });
+
+  pathOf(fixture: string): string {
+    return join(this.folder, snapshotNameOf(fixture));
+  }
+
+  /** Throws `FileError`. */
+  read(fixture: string): { path: string; text: string } | undefined {
+    if (!this.names().has(snapshotNameOf(fixture))) return undefined;
+    const path = this.confined(this.pathOf(fixture));
+    return { path, text: this.files.read(path) };
+  }
+
+  /** Throws `FileError`. The file is whole or as it was, whenever the program is stopped. */
+  write(fixture: string, text: string): void {
+    const path = this.confined(this.pathOf(fixture));
+    try {
+      mkdirSync(dirname(path), { recursive: true });
+      writeFileAtomic.sync(path, text, { fsync: false });
+    } catch (error) {
+      throw FileError.from(path, error);
+    }
+  }
+
+  /** The files that no fixture has. A file of many fixtures that cannot be read, `unread`, may have any of its own. */
+  stale(unread: readonly string[]): string[] {
+    const used = new Set(this.set.fixtures.map(({ name }) => snapshotNameOf(name)));
+    const prefixes = unread.map((name) => `${escaped(name.replace(/(?::\d+)+$/, ''))}@`);
+    return [...this.names()]
+      .filter((name) => !used.has(name) && !prefixes.some((prefix) => name.startsWith(prefix)))
+      .sort()
+      .map((name) => join(this.folder, name));
+  }
+
+  /** Only what is certain to be a snapshot of this version is removed. */
+  remove(path: string): boolean {
+    try {
+      if (readSnapshot(this.files.read(this.confined(path))).kind !== 'snapshot') return false;
+      rmSync(path);
+      return true;
+    } catch (error) {
+      throw FileError.from(path, error);
+    }
+  }
+
+  private confined(path: string): string {
+    if (this.isInside(path)) return path;
+    throw new FileError(path, 'it leads outside the workspace');
+  }
+}
