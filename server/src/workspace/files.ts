@@ -135,7 +135,7 @@ export class Files {
 
 export function isFolder(path: string): boolean {
   try {
-    return statSync(path).isDirectory();
+    return statSync(path, { throwIfNoEntry: false })?.isDirectory() === true;
   } catch {
     return false;
   }
@@ -167,8 +167,8 @@ export function realPath(path: string): string {
 
 function stampOf(path: string): string | undefined {
   try {
-    const { mtimeMs, ctimeMs, size } = statSync(path);
-    return `${mtimeMs} ${ctimeMs} ${size}`;
+    const stats = statSync(path, { throwIfNoEntry: false });
+    return stats && `${stats.mtimeMs} ${stats.ctimeMs} ${stats.size}`;
   } catch {
     return undefined;
   }

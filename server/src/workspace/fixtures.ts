@@ -208,6 +208,7 @@ export class Fixtures {
 
   private list(flowPath: string, pattern: string | undefined, isWhole: boolean): Omit<FixtureSet, 'key' | 'samples'> {
     const { folder, glob, file } = locate(flowPath, pattern);
+    if (pattern === undefined && !isFolder(folder)) return { folder, fixtures: [] };
     const isInside = this.confinement(flowPath);
     if (!isInside(file ?? folder)) {
       return {
