@@ -1,6 +1,5 @@
-import { accessSync, constants, existsSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
 import type { Diagnostic } from '../features/diagnostics';
 import { fixAll } from '../features/fixAll';
 import type { Severity } from '../rules/rule';
@@ -8,6 +7,7 @@ import { count } from '../text/words';
 import { FileError } from '../workspace/files';
 import type { Settings } from '../workspace/settings';
 import type { Workspace } from '../workspace/workspace';
+import { writeWhole } from '../workspace/writing';
 import type { CheckedFile } from './checkReport';
 import { annotationsOf } from './github';
 import { sarifOf } from './sarif';
@@ -105,15 +105,7 @@ function repositoryRoot(folder = process.cwd()): string {
 
 function fix(source: FileSource, workspace: Workspace, unsafe: boolean): { source: FileSource; count: number } {
   const fixed = fixAll(source.file, workspace.checking(source), { unsafe });
-  try {
-    if (fixed.count > 0) {
-      // Replacing a file would get round its being read-only.
-      accessSync(source.path, constants.W_OK);
-      writeFileAtomic.sync(source.path, fixed.file.text);
-    }
-  } catch (error) {
-    throw FileError.from(source.path, error);
-  }
+  if (fixed.count > 0) writeWhole(source.path, fixed.file.text);
   return { source: { path: source.path, file: fixed.file }, count: fixed.count };
 }
 

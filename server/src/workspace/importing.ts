@@ -1,6 +1,5 @@
 /** Turns captures into fixtures of a flow, one file a request. */
 import { createHash } from 'node:crypto';
-import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { globSync } from 'tinyglobby';
 import { printJson } from '../data/print';
@@ -26,6 +25,7 @@ import { CaptureCache } from './captureCache';
 import { confinedTo, FileError, isFolder, readText, realPath } from './files';
 import type { FixtureSet } from './fixtures';
 import type { Workspace } from './workspace';
+import { writeWhole } from './writing';
 
 export interface ImportOptions {
   readonly keepCredentials?: boolean;
@@ -192,7 +192,7 @@ export class Importer {
       if (!taken.has(path) && holds(path, text)) return void result.skipped.push(path);
       path = join(folder, `${stem}-${number}${ending}`);
     }
-    if (!this.options.dryRun) create(path, text);
+    if (!this.options.dryRun) writeWhole(path, text);
     taken.add(path);
     known.set(identity, path);
     result.written.push({ path, event });
@@ -217,16 +217,5 @@ function holds(path: string, text: string): boolean {
     return readText(path) === text;
   } catch {
     return false;
-  }
-}
-
-/** Fails rather than replace a file, and leaves no half of one. */
-function create(path: string, text: string): void {
-  try {
-    mkdirSync(dirname(path), { recursive: true });
-    writeFileSync(path, text, { flag: 'wx' });
-  } catch (error) {
-    if ((error as NodeJS.ErrnoException).code === 'ENOSPC') rmSync(path, { force: true });
-    throw FileError.from(path, error);
   }
 }

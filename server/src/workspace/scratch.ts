@@ -17,7 +17,11 @@ export class Scratch {
   }
 
   remove(): void {
-    rmSync(this.path, { recursive: true, force: true });
+    try {
+      rmSync(this.path, { recursive: true, force: true });
+    } catch {
+      // It could not be made either, or is locked. That must not hide how the work itself ended.
+    }
     live.delete(this);
     if (live.size === 0) process.off('exit', removeAll);
   }

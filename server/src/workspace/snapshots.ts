@@ -1,10 +1,10 @@
-import { mkdirSync, rmSync } from 'node:fs';
+import { rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { globSync } from 'tinyglobby';
-import writeFileAtomic from 'write-file-atomic';
 import { escaped, readSnapshot, SNAPSHOT_ENDING, snapshotNameOf } from '../features/testing/snapshot';
 import { lazy } from '../shape/shape';
 import { confinedTo, FileError, type Files } from './files';
+import { writeWhole } from './writing';
 import type { FixtureSet } from './fixtures';
 import type { FoundFlow } from './flowSearch';
 
@@ -46,13 +46,7 @@ export class Snapshots {
 
   /** Throws `FileError`. The file is whole or as it was, whenever the program is stopped. */
   write(fixture: string, text: string): void {
-    const path = this.confined(this.pathOf(fixture));
-    try {
-      mkdirSync(dirname(path), { recursive: true });
-      writeFileAtomic.sync(path, text, { fsync: false });
-    } catch (error) {
-      throw FileError.from(path, error);
-    }
+    writeWhole(this.confined(this.pathOf(fixture)), text);
   }
 
   /** The files that no fixture has. A file of many fixtures that cannot be read, `unread`, may have any of its own. */
