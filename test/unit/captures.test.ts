@@ -3,17 +3,20 @@ import { gzipSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
 import { readJson } from '../../server/src/data/readJson';
 import { requestsOf } from '../../server/src/payloads/capturedFixtures';
-import { deliveriesIn, deliveriesInHttp, mayBeCapture, textMayBeCapture } from '../../server/src/payloads/captures';
+import { deliveriesIn, deliveriesInHttp, textMayBeCapture } from '../../server/src/payloads/captures';
 import { withoutCredentials } from '../../server/src/payloads/credentials';
 import { fileOf, folderFor } from '../../server/src/payloads/filing';
 import { readFixture } from '../../server/src/payloads/fixture';
 import { locate } from '../../server/src/payloads/locate';
+import { TapeMessage } from '../../server/src/payloads/tapeMessage';
 import { Lines } from '../../server/src/text/lines';
 import { captureOf, FORMATS, HOOK_URL, nameFor, rawRequest, TIME } from '../support/captures';
 import '../support/seed';
 
 const read = (value) => deliveriesIn(readJson(typeof value === 'string' ? value : JSON.stringify(value)));
 const requestsIn = (format, text) => requestsOf({ path: nameFor(format), text, line: 0 });
+const message = new TapeMessage();
+const mayBeCapture = (text) => message.open(Buffer.from(text)) && message.mayBeCapture();
 const plain = (lists) => Object.fromEntries(lists);
 const bodies = fc.dictionary(fc.string(), fc.jsonValue({ maxDepth: 2 })).map((value) => JSON.stringify(value));
 
@@ -27,7 +30,7 @@ describe.each(FORMATS)('%s', (format) => {
     expect([plain(delivery.headers), plain(delivery.query)]).toEqual([{ 'X-Topic': ['a'] }, { v: ['1 2'] }]);
     if (format === '.http') return;
     expect(delivery.receivedAt).toBe(Date.parse(TIME));
-    expect([mayBeCapture(JSON.parse(text)), textMayBeCapture(text)]).toEqual([true, true]);
+    expect([mayBeCapture(text), textMayBeCapture(text)]).toEqual([true, true]);
   });
 
   test('any body reaches the fixture, and survives being imported', () => {
@@ -90,7 +93,7 @@ test('any JSON can be asked, and the quick tests miss no capture', () => {
   }));
   fc.assert(
     fc.property(value, (parsed) => {
-      const mayBe = mayBeCapture(parsed) && textMayBeCapture(JSON.stringify(parsed));
+      const mayBe = mayBeCapture(JSON.stringify(parsed)) && textMayBeCapture(JSON.stringify(parsed));
       expect(mayBe || read(JSON.stringify(parsed)) === undefined).toBe(true);
     }),
   );

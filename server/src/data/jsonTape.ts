@@ -23,6 +23,18 @@ const MARKS = Uint8Array.from({ length: 256 }, (_, byte) => {
 const ESCAPE = /^\\(?:["\\/bfnrt]|u[\da-fA-F]{4})/;
 const WORDS = ['null', 'false', 'true'].map((word) => Buffer.from(word));
 
+/** A key to look for. */
+export interface Key {
+  readonly name: string;
+  readonly bytes: Uint8Array;
+  readonly hash: number;
+}
+
+export function keyOf(name: string): Key {
+  const bytes = new TextEncoder().encode(name);
+  return { name, bytes, hash: bytes.reduce((hash, byte) => ((hash << 5) - hash + byte) | 0, 0) };
+}
+
 /** A token is a number. The whole value is token 0, and a member's value is the token after its key. */
 export class JsonTape {
   bytes: Buffer = Buffer.alloc(0);
@@ -128,6 +140,13 @@ export class JsonTape {
     return this.tokens[token + 2] as number;
   }
 
+  /** Of a list or an object that is a member of the outermost object. */
+  endOfMember(token: number): number {
+    const next = this.after(token);
+    const isLast = next === this.after(0);
+    return isLast ? this.bytes.lastIndexOf(0x7d) : this.bytes.lastIndexOf(0x2c, this.start(next));
+  }
+
   /** Of a string, as it is written. */
   hash(token: number): number {
     return this.tokens[token + 3] as number;
@@ -166,13 +185,16 @@ export class JsonTape {
     return true;
   }
 
-  /** The value of a key in UTF-8, or -1. Of two equal keys the last wins. */
-  member(object: number, key: Buffer): number {
+  /** The value of a key, or -1. Of two equal keys the last wins. */
+  member(object: number, key: Key): number {
     let found = -1;
-    if (this.kind(object) !== OBJECT) return found;
+    if (object < 0 || this.kind(object) !== OBJECT) return found;
     for (let token = object + WIDTH, end = this.after(object); token < end; token = this.after(token + WIDTH)) {
-      if (this.marks(token) & HAS_ESCAPE ? this.text(token) === key.toString() : this.isSpelt(token, key))
-        found = token + WIDTH;
+      const isSame =
+        this.marks(token) & HAS_ESCAPE
+          ? this.text(token) === key.name
+          : this.hash(token) === key.hash && this.isSpelt(token, key.bytes);
+      if (isSame) found = token + WIDTH;
     }
     return found;
   }

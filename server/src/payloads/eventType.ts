@@ -1,27 +1,209 @@
-import { valueAt, type Value } from '../data/value';
+/** Recognises the event type, delivery id, time and entity id of a delivery. */
+import { keyOf, type Key } from '../data/jsonTape';
+import { printJson } from '../data/print';
+import { isNumeric, type Value } from '../data/value';
+import { timeOf } from './captures/delivery';
+import { FOLDER, HEADER, NONE } from './eventSettings';
 import type { Fixture } from './fixture';
+import { parsePath } from './profile/paths';
+import type { EventSettings, Fact } from './profile/profile';
+import { epochOf } from './profile/scalars';
+import { BY_NAME, EVENT_IDS, OTHER_EVENT_HEADERS, SENDERS } from './senders';
 
 /** The headers in which senders name the event. */
-export const EVENT_HEADER =
-  /^(?:x-github-event|x-gitlab-event|x-shopify-topic|x-wc-webhook-topic|ce-type|x-event-(?:type|name|key))$/i;
+export const EVENT_HEADER = new RegExp(
+  `^(?:${[...SENDERS.flatMap(({ type = [] }) => type.flatMap((at) => /^header:([\w-]+)$/.exec(at)?.[1] ?? [])), ...OTHER_EVENT_HEADERS].join('|')})$`,
+  'i',
+);
 
-const EVENT_FIELDS = ['event_type', 'eventType', 'event', 'topic', 'type'];
+/** A delivery, however it is held. */
+export interface Message {
+  /** `name` is in lower case. */
+  header(name: string): string | undefined;
+  /** A string, or a number as it is written. */
+  field(path: readonly Key[]): string | undefined;
+  has(path: readonly Key[]): boolean;
+  /** Its subfolder, else the topic that its capture names. */
+  readonly folder?: string;
+  /** The event type if nothing else tells it. */
+  readonly lastResort?: string;
+}
 
-/** By a header, else by a known envelope, else by the subfolder, else by a field that is named like one. */
-export function eventTypeOf({ scenario, payload }: Fixture, subfolder: string | undefined): string | undefined {
-  const text = (value: Value | undefined): string | undefined => {
-    const first = Array.isArray(value) ? value[0] : value;
-    return typeof first === 'string' ? first : undefined;
+/** One way to find a fact. It is the same object each time. */
+export interface Way {
+  /** As in `Found`. */
+  readonly at: readonly string[];
+  readonly by: string;
+  readonly read: (message: Message) => string | undefined;
+}
+
+export interface Facts {
+  type: string | undefined;
+  deliveryId: string | undefined;
+  /** In milliseconds since 1970. */
+  time: number | undefined;
+  entityId: string | undefined;
+  /** How each was found, in the order of `FACTS`. */
+  readonly ways: (Way | undefined)[];
+}
+
+type Ways = Readonly<Record<Fact, readonly Way[]>>;
+
+/** Knows where to look. A setting replaces all other ways to find its fact. */
+export class Recognizer {
+  private readonly senders: { readonly signs: ((message: Message) => boolean)[][]; readonly ways: Ways }[];
+  private readonly otherwise: Ways;
+
+  constructor(settings: EventSettings = {}) {
+    const waysFor = (name = '', own: Partial<Record<Fact, readonly string[]>> = {}): Ways => {
+      const ways = (fact: Fact): Way[] => {
+        const setting = settings[fact];
+        if (setting !== undefined) return setting === NONE ? [] : [wayOf([setting], 'setting')];
+        return [...(own[fact] ?? []).map((at) => wayOf(at.split('+'), name)), ...GUESSES[fact]];
+      };
+      return { type: ways('type'), deliveryId: ways('deliveryId'), time: ways('time'), entityId: ways('entityId') };
+    };
+    this.senders = SENDERS.map((sender) => ({
+      signs: sender.signs.map((all) => all.map(signOf)),
+      ways: waysFor(sender.name, sender),
+    }));
+    this.otherwise = waysFor();
+  }
+
+  factsOf(message: Message): Facts {
+    const { type, deliveryId, time, entityId } = this.waysFor(message);
+    const ways: Facts['ways'] = [undefined, undefined, undefined, undefined];
+    return {
+      type: first(message, type, ways, 0, asText),
+      deliveryId: first(message, deliveryId, ways, 1, asText),
+      time: first(message, time, ways, 2, asTime),
+      entityId: first(message, entityId, ways, 3, asText),
+      ways,
+    };
+  }
+
+  private waysFor(message: Message): Ways {
+    for (const { signs, ways } of this.senders)
+      for (const all of signs) if (all.every((holds) => holds(message))) return ways;
+    return this.otherwise;
+  }
+}
+
+const named = (places: readonly string[]): Way[] => places.map((at) => wayOf([at], 'name'));
+const TYPE_FIELDS = named(BY_NAME.type);
+
+const GUESSES: Ways = {
+  type: [
+    ...named(OTHER_EVENT_HEADERS.map((name) => HEADER + name)),
+    wayOf([FOLDER], 'folder'),
+    // A number is seldom the name of an event.
+    ...TYPE_FIELDS.map((way) => ({ ...way, read: (message: Message) => unlessNumber(way.read(message)) })),
+    { at: [FOLDER], by: 'folder', read: ({ lastResort }) => lastResort },
+  ],
+  deliveryId: [
+    ...named(BY_NAME.deliveryId),
+    ...named(EVENT_IDS).map((way) => ({
+      ...way,
+      read(message: Message): string | undefined {
+        const id = way.read(message);
+        return id && TYPE_FIELDS.some(({ read }) => read(message)) ? id : undefined;
+      },
+    })),
+  ],
+  time: named(BY_NAME.time),
+  entityId: named(BY_NAME.entityId),
+};
+
+function first<Read>(
+  message: Message,
+  ways: readonly Way[],
+  used: Facts['ways'],
+  index: number,
+  convert: (text: string) => Read | undefined,
+): Read | undefined {
+  for (const way of ways) {
+    const text = way.read(message);
+    const value = text ? convert(text) : undefined;
+    if (value === undefined) continue;
+    used[index] = way;
+    return value;
+  }
+  return undefined;
+}
+
+const asText = (text: string): string => text;
+const isNumber = (text: string): boolean => /^\d+(?:\.\d+)?$/.test(text);
+const unlessNumber = (text: string | undefined): string | undefined => (text && isNumber(text) ? undefined : text);
+
+function asTime(text: string): number | undefined {
+  if (isNumber(text)) return epochOf(Number(text));
+  return timeOf(text.length === 10 ? `${text}T00:00:00` : text);
+}
+
+function wayOf(at: readonly string[], by: string): Way {
+  const [one, other] = at.map(readerOf) as [Way['read'], Way['read']?];
+  const both = (message: Message): string | undefined => {
+    const start = one(message);
+    const end = start && other?.(message);
+    return end && `${start}.${end}`;
   };
-  const body = payload?.value ?? scenario.trigger.get('body');
-  const field = (name: string): Value | undefined => valueAt(body, [name]);
-  const headers = scenario.trigger.get('headers');
-  const header = headers instanceof Map ? [...headers].find(([name]) => EVENT_HEADER.test(name))?.[1] : undefined;
-  // Stripe, CloudEvents and Standard Webhooks.
-  const isEnvelope =
-    field('object') === 'event' ||
-    field('specversion') !== undefined ||
-    (field('data') !== undefined && field('timestamp') !== undefined);
-  const named = EVENT_FIELDS.map(field).find((value) => typeof value === 'string');
-  return text(header) ?? (isEnvelope ? text(field('type')) : undefined) ?? subfolder ?? text(named);
+  return { at, by, read: other ? both : one };
+}
+
+function readerOf(place: string): Way['read'] {
+  if (place === FOLDER) return ({ folder, lastResort }) => folder ?? lastResort;
+  if (place.startsWith(HEADER)) {
+    const name = place.slice(HEADER.length).trim().toLowerCase();
+    return (message) => message.header(name);
+  }
+  const path = keysOf(place);
+  return (message) => message.field(path);
+}
+
+function signOf(sign: string): (message: Message) => boolean {
+  const [place = '', start] = sign.split('=');
+  const read = readerOf(place);
+  if (start !== undefined) return (message) => read(message)?.startsWith(start) === true;
+  if (place.startsWith(HEADER)) return (message) => read(message) !== undefined;
+  const path = keysOf(place);
+  return (message) => message.has(path);
+}
+
+function keysOf(place: string): Key[] {
+  return (parsePath(place) ?? []).map((step) => keyOf(String(step)));
+}
+
+/** `name` is in lower case. */
+export function headerIn(headers: Value | undefined, name: string): string | undefined {
+  if (!(headers instanceof Map)) return undefined;
+  for (const [written, value] of headers)
+    if (written.length === name.length && written.toLowerCase() === name)
+      return textOf(Array.isArray(value) ? value[0] : value);
+  return undefined;
+}
+
+function textOf(value: Value | undefined): string | undefined {
+  return typeof value === 'string' ? value : isNumeric(value) ? printJson(value) : undefined;
+}
+
+const recognizers = new Map<string, Recognizer>();
+
+/** Of a fixture that has been read, by the settings of its folder. */
+export function factsOfFixture({ scenario, payload }: Fixture, subfolder: string | undefined): Facts {
+  const key = JSON.stringify(scenario.events);
+  const recognizer = recognizers.get(key) ?? new Recognizer(scenario.events);
+  recognizers.set(key, recognizer);
+  const [body, headers] = [payload?.value ?? scenario.trigger.get('body'), scenario.trigger.get('headers')];
+  const at = (path: readonly Key[]): Value | undefined =>
+    path.reduce((value, { name }) => (value instanceof Map ? value.get(name) : undefined), body);
+  return recognizer.factsOf({
+    header: (name) => headerIn(headers, name),
+    field: (path) => textOf(at(path)),
+    has: (path) => at(path) !== undefined,
+    folder: subfolder,
+  });
+}
+
+export function eventTypeOf(fixture: Fixture, subfolder: string | undefined): string | undefined {
+  return factsOfFixture(fixture, subfolder).type;
 }

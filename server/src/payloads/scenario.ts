@@ -2,6 +2,8 @@ import { printJson } from '../data/print';
 import { readInstant } from '../data/time';
 import { kindOf, merged, type Value, type ValueMap } from '../data/value';
 import { code, nearest } from '../text/words';
+import { faultOfPlace } from './eventSettings';
+import { FACTS, type EventSettings } from './profile/profile';
 
 export interface TaskMock {
   readonly state: 'SUCCESS' | 'WARNING' | 'FAILED' | undefined;
@@ -54,7 +56,7 @@ export interface Scenario {
   readonly secrets: ValueMap;
   readonly kv: ValueMap;
   /** Where a payload has its event type, delivery id, time and entity id. */
-  readonly events: ValueMap;
+  readonly events: EventSettings;
   readonly now?: Date;
   readonly seed?: number;
   readonly expectedState?: (typeof EXPECTED_STATES)[number];
@@ -70,7 +72,7 @@ export const EMPTY_SCENARIO: Scenario = {
   files: new Map(),
   secrets: new Map(),
   kv: new Map(),
-  events: new Map(),
+  events: {},
   assertions: [],
 };
 
@@ -126,7 +128,7 @@ export function toScenario(value: Value): Scenario {
     files: objectAt(root.get('files'), ['files']),
     secrets: objectAt(root.get('secrets'), ['secrets']),
     kv: objectAt(root.get('kv'), ['kv']),
-    events: objectAt(root.get('events'), ['events']),
+    events: toEventSettings(root.get('events')),
     now: instantOf(root.get('now')),
     seed: seed === undefined ? undefined : Number(seed),
     expectedState: choiceAt(root, 'expectedState', [], EXPECTED_STATES),
@@ -147,7 +149,7 @@ export function withDefaults(defaults: Scenario, own: Scenario): Scenario {
     files: new Map([...defaults.files, ...own.files]),
     secrets: new Map([...defaults.secrets, ...own.secrets]),
     kv: new Map([...defaults.kv, ...own.kv]),
-    events: new Map([...defaults.events, ...own.events]),
+    events: { ...defaults.events, ...own.events },
     now: own.now ?? defaults.now,
     seed: own.seed ?? defaults.seed,
     expectedState: own.expectedState ?? defaults.expectedState,
@@ -202,6 +204,16 @@ function choiceAt<Choice>(holder: ValueMap, key: string, path: Path, choices: re
   const choice = choices.find((one) => one === holder.get(key));
   if (choice !== undefined || !holder.has(key)) return choice;
   throw new ScenarioError(`\`${key}\` must be one of ${choices.join(', ')}`, [...path, key]);
+}
+
+function toEventSettings(value: Value | undefined): EventSettings {
+  return Object.fromEntries(
+    [...objectAt(value, ['events'], FACTS)].map(([fact, place]) => {
+      const fault = typeof place === 'string' ? faultOfPlace(place) : `${code(fact)} must be a string`;
+      if (fault !== undefined) throw new ScenarioError(fault, ['events', fact]);
+      return [fact, place];
+    }),
+  );
 }
 
 function templatesIn(value: Value): string[] {

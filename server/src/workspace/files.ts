@@ -8,7 +8,7 @@ const MAX_FILE_SIZE = 64 * 2 ** 20;
 const MAX_CACHED_SIZE = 128 * 2 ** 20;
 const CHUNK_SIZE = 2 ** 16;
 const BINARY_ION = Buffer.from([0xe0, 1, 0, 0xea]);
-const NOT_UTF_8 = 'it is not UTF-8; save it in that encoding';
+export const NOT_UTF_8 = 'it is not UTF-8; save it in that encoding';
 const CAUSES: Record<string, string> = {
   ENOENT: 'there is no such file',
   ENOTDIR: 'there is no such file',

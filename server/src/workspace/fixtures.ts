@@ -51,7 +51,7 @@ export interface FixtureSet {
 /** How much of a whole file types the flow. */
 const [MAX_SAMPLES, MAX_SAMPLES_LENGTH] = [5000, 16 * 2 ** 20];
 
-const byName = new Intl.Collator('en', { numeric: true }).compare;
+export const byName = new Intl.Collator('en', { numeric: true }).compare;
 
 /** Finds and reads the fixtures of flows. Nothing outside the workspace is read on a flow's say-so. */
 export class Fixtures {
@@ -94,6 +94,11 @@ export class Fixtures {
     return set;
   }
 
+  /** The same without reading files of records, each of which is one entry. */
+  filesOf(flowPath: string, flow: Flow): Omit<FixtureSet, 'key' | 'samples'> {
+    return this.list(flowPath, flow.fixturesPattern(), true);
+  }
+
   /** Reads fixtures with their folder's defaults. The reader throws `FixtureError` if a file cannot be read. */
   reader(flowPath: string, set: FixtureSet): (fixture: FixtureRef | undefined) => FixtureSource {
     const defaults = lazy(() => this.shared(flowPath, set, DEFAULTS_FILE));
@@ -128,7 +133,7 @@ export class Fixtures {
   }
 
   /** A file that all fixtures in a folder share, if it is there. */
-  shared(flowPath: string, { folder }: FixtureSet, name: string): FixtureText | undefined {
+  shared(flowPath: string, { folder }: Pick<FixtureSet, 'folder'>, name: string): FixtureText | undefined {
     const path = join(folder, name);
     return this.files.stamp(path) !== undefined && this.confinement(flowPath)(path)
       ? this.read({ name, path })

@@ -1,7 +1,6 @@
 /** Turns captures into fixtures of a flow, one file a request. */
 import { createHash } from 'node:crypto';
 import { basename, dirname, join, resolve } from 'node:path';
-import { globSync } from 'tinyglobby';
 import { printJson } from '../data/print';
 import type { Value } from '../data/value';
 import type { Flow } from '../flow/flow';
@@ -13,7 +12,6 @@ import { asWritten, fileOf, folderFor, laidOut, safeName } from '../payloads/fil
 import {
   FixtureError,
   holdsRecords,
-  isFixtureFile,
   isScenarioFile,
   readFixture,
   readValue,
@@ -22,6 +20,7 @@ import {
   type FixtureText,
 } from '../payloads/fixture';
 import { CaptureCache } from './captureCache';
+import { filesIn } from './captureFiles';
 import { confinedTo, FileError, isFolder, readText, realPath } from './files';
 import type { FixtureSet } from './fixtures';
 import type { Workspace } from './workspace';
@@ -86,7 +85,7 @@ export class Importer {
   /** What cannot be read is a problem of its own, and the rest is still imported. Throws `FileError` if a write fails. */
   import(paths: readonly string[]): ImportResult {
     const { result, workspace, flowPath, flow } = this;
-    const files = [...new Set(paths.flatMap(filesIn))];
+    const files = [...new Set(paths.flatMap((path) => (isFolder(path) ? filesIn(path) : resolve(path))))];
     const { defaults } = workspace.fixtures.reader(flowPath, this.set)(undefined);
     const given = new Set(files.map(realPath));
     for (const path of new Set(this.set.fixtures.map((fixture) => fixture.path))) {
@@ -198,14 +197,6 @@ export class Importer {
     result.written.push({ path, event });
     for (const what of new Set(leftOut)) result.leftOut.set(what, (result.leftOut.get(what) ?? 0) + 1);
   }
-}
-
-function filesIn(path: string): string[] {
-  if (!isFolder(path)) return [resolve(path)];
-  const found = globSync('**/*', { cwd: path, absolute: true, ignore: ['**/node_modules/**', '**/_*/**', '**/_*'] });
-  const files = found.filter(isFixtureFile).sort();
-  if (files.length === 0) throw new FileError(resolve(path), 'the folder holds no capture or payload');
-  return files.map((file) => resolve(file));
 }
 
 function digestOf(value: Value): string {

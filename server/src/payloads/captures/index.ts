@@ -49,35 +49,11 @@ function listed(list: Value | undefined, path: JsonPath, format: CaptureFormat):
   return requests;
 }
 
-type Parsed = { readonly [key: string]: Parsed } | null | undefined;
+/** A capture is a list, or has one of these keys, or `data` with a list or `headers` in it. */
+export const CAPTURE_KEYS = `headers request flowId event_data_id original_event_data_id log requests models
+  results`.split(/\s+/);
 
-/** A few property reads on what `JSON.parse` gave. If this is false, `deliveriesIn` finds nothing. */
-export function mayBeCapture(parsed: unknown): boolean {
-  const value = parsed as Parsed;
-  if (typeof value !== 'object' || value === null) return false;
-  if (Array.isArray(value)) return mayBeRequest(value[0] as Parsed);
-  return (
-    mayBeRequest(value) ||
-    value.log?.entries !== undefined ||
-    mayBeRequest(value.data?.[0]) ||
-    mayBeRequest(value.requests?.[0]) ||
-    mayBeRequest(value.models?.[0]) ||
-    mayBeRequest(value.results?.[0])
-  );
-}
-
-function mayBeRequest(item: Parsed): boolean {
-  return (
-    item?.headers !== undefined ||
-    item?.request?.raw !== undefined ||
-    item?.data?.headers !== undefined ||
-    item?.flowId !== undefined ||
-    item?.event_data_id !== undefined ||
-    item?.original_event_data_id !== undefined
-  );
-}
-
-/** The same for JSON text, without parsing it. */
+/** If this is false of JSON text, `deliveriesIn` finds nothing in it. */
 export function textMayBeCapture(text: string): boolean {
   return /"(?:headers|entries|raw|flowId|(?:original_)?event_data_id)"\s*:/.test(text);
 }

@@ -1,0 +1,101 @@
+/** What the commands that read `<flow or captures…>` share. */
+import type { Flow } from '../flow/flow';
+import { FixtureError } from '../payloads/fixture';
+import type { EventSettings, Location, Profile } from '../payloads/profile/profile';
+import { count, number } from '../text/words';
+import { STDIN } from '../workspace/byteLines';
+import { capturesAt, capturesOfFlow, type Captures } from '../workspace/captureFiles';
+import type { ReadProgress } from '../workspace/deliveries';
+import { profileCaptures, type ProfileOptions } from '../workspace/profiling';
+import { DEFAULT_SETTINGS } from '../workspace/settings';
+import type { Workspace } from '../workspace/workspace';
+import { eventSettingsOf, type EventOptions } from './eventOptions';
+import type { FileSource } from './sources';
+import { inert, shownPath, UsageError } from './terminal';
+
+/** In milliseconds: how long work goes on before progress is shown, and between two lines of it in a log. */
+const [QUIET, TERMINAL_STEP, LOG_STEP] = [500, 100, 2000];
+
+export interface CaptureOptions extends EventOptions {
+  /** Which flow, if the file has several. */
+  readonly flow?: string;
+}
+
+export interface Input {
+  readonly captures: Captures;
+  /** If one of the paths is a flow. `folder` is that of its fixtures. */
+  readonly flow?: { workspace: Workspace; source: FileSource; flow: Flow; folder: string };
+}
+
+/** A flow stands for its fixtures. With captures beside it, those are read, by its `_defaults.json`. */
+export async function inputOf(paths: readonly string[], options: CaptureOptions = {}): Promise<Input> {
+  const [flowPath, second] = paths.filter((path) => /\.ya?ml$/i.test(path));
+  if (second !== undefined) throw new UsageError('Give one flow, or captures.');
+  try {
+    const others = paths.filter((path) => path !== flowPath);
+    if (flowPath === undefined) return { captures: capturesAt(others) };
+    const [{ readSource, workspaceFor }, { chooseFlow }] = await Promise.all([import('./sources'), import('./run')]);
+    const workspace = workspaceFor([flowPath], DEFAULT_SETTINGS);
+    const source = readSource(flowPath, workspace);
+    const flow = chooseFlow(source, options);
+    const own = capturesOfFlow(workspace, source.path, flow);
+    const given = others.length > 0 ? capturesAt(others) : own;
+    const captures = { ...given, settings: { ...own.settings, ...given.settings } };
+    return { captures, flow: { workspace, source, flow, folder: own.folder } };
+  } catch (error) {
+    if (!(error instanceof FixtureError)) throw error;
+    throw new UsageError((await import('./run')).shownProblem(error.problem));
+  }
+}
+
+/**
+ * Shows progress and bad records on stderr, and refuses an input without a delivery. The options outrank `settings`,
+ * such as those of a stored profile, which outrank the captures' own.
+ */
+export function profileOf(
+  { captures, flow }: Input,
+  options: EventOptions,
+  { settings, onDelivery }: { settings?: EventSettings } & Pick<ProfileOptions, 'onDelivery'> = {},
+): Profile {
+  if (flow && captures.files.length === 0)
+    throw new UsageError(`The flow has no fixture. Save payloads in ${shownPath(flow.folder)}/, or name captures.`);
+  const profile = withProgress((onProgress) =>
+    profileCaptures(captures, { settings: { ...settings, ...eventSettingsOf(options) }, onProgress, onDelivery }),
+  );
+  const { bad, examples } = profile;
+  for (const record of examples.bad)
+    process.stderr.write(`warning: ${shownLocation(record)}: ${inert(record.cause)}.\n`);
+  if (bad > examples.bad.length)
+    process.stderr.write(`warning: and ${count(bad - examples.bad.length, 'more bad record')}.\n`);
+  if (profile.deliveries === 0)
+    throw new UsageError(bad > 0 ? 'No record could be read.' : 'There is no payload to profile.');
+  return profile;
+}
+
+/** Gives `work` what to tell its progress to. On a terminal that is one line, which is wiped at the end. */
+export function withProgress<Result>(work: (onProgress: (progress: ReadProgress) => void) => Result): Result {
+  const { isTTY } = process.stderr;
+  let next = performance.now() + QUIET;
+  let isShown = false;
+  try {
+    return work(({ bytes, totalBytes, records }) => {
+      if (performance.now() < next) return;
+      next = performance.now() + (isTTY ? TERMINAL_STEP : LOG_STEP);
+      const share = bytes <= totalBytes ? ` (${Math.floor((bytes / totalBytes) * 100)}%)` : '';
+      const line = `Read ${number(Math.round(bytes / 1e6))} MB${share}, ${count(records, 'record')}`;
+      process.stderr.write(isTTY ? `\r${line}\x1b[K` : `${line}\n`);
+      isShown = true;
+    });
+  } finally {
+    if (isShown && isTTY) process.stderr.write('\r\x1b[K');
+  }
+}
+
+/** `path:line`, safe for a terminal. */
+export function shownLocation({ path, line }: Location): string {
+  return inert(`${shownCapture(path)}:${line}`);
+}
+
+export function shownCapture(path: string): string {
+  return path === STDIN ? 'stdin' : shownPath(path);
+}

@@ -1,0 +1,20 @@
+import type { Profile } from '../payloads/profile/profile';
+import { Profiler } from '../payloads/profile/profiler';
+import type { Captures } from './captureFiles';
+import { Deliveries, type GoodArrival, type ReadOptions } from './deliveries';
+
+export interface ProfileOptions extends ReadOptions {
+  /** Sees each delivery that was counted, for whoever needs more of it than the profile has. */
+  readonly onDelivery?: (arrival: GoodArrival) => void;
+}
+
+/** Throws `FileError` for a file that cannot be read at all. */
+export function profileCaptures(captures: Captures, options: ProfileOptions = {}): Profile {
+  const deliveries = new Deliveries(captures, options);
+  const profiler = new Profiler(deliveries.reader.message, deliveries.settings);
+  for (const arrival of deliveries) {
+    profiler.add(arrival);
+    if (arrival.cause === undefined && !arrival.standing.isDuplicate) options.onDelivery?.(arrival);
+  }
+  return profiler.profile;
+}
