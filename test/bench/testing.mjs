@@ -1,1 +1,71 @@
-export async function testing() {}
+// Fixtures as tests, beside bare `jsonata` on the transform alone, and what their sum in the lens costs a keystroke.
+import { spawnSync } from 'node:child_process';
+import { setTimeout } from 'node:timers/promises';
+import { pathToFileURL } from 'node:url';
+import { parse } from 'yaml';
+import { example, order } from './inputs.mjs';
+import { CLI, median, startOurs, timed, timeProcess } from './measure.mjs';
+
+const BARE_LOOP = `const fs = require('fs'), [source, folder] = process.argv.slice(1);
+  (async () => {
+    const expression = require('jsonata')(source);
+    for (const name of fs.readdirSync(folder).filter((name) => name.endsWith('.json')))
+      JSON.stringify(await expression.evaluate(JSON.parse(fs.readFileSync(folder + '/' + name, 'utf8'))));
+  })();`;
+
+function flowWith(count, write) {
+  for (let number = 0; number < count; number++) write(`tests-${count}.fixtures/${number}.json`, order(number));
+  return write(`tests-${count}.yaml`, example('orders.yaml'));
+}
+
+async function commandLine({ report, write }) {
+  const flow = flowWith(1000, write);
+  const bare = ['-e', BARE_LOOP, parse(example('orders.yaml')).tasks[0].expression, flow.replace(/yaml$/, 'fixtures')];
+  const row = async (work, status = 0) => {
+    const peer = [];
+    // In turns, so that both meet the same load.
+    const time = await median(
+      7,
+      async () => peer.push(await timeProcess(bare)) && timeProcess([CLI, 'test', flow], [status]),
+    );
+    const against = { name: 'bare `jsonata`, the transform alone', time: await median(7, (round) => peer[round]) };
+    report(`\`test\`, ${work}`, time, { goal: { times: 0.333 }, against });
+  };
+  await row('1,000 fixtures');
+  report('`test --update`, 1,000 new snapshots', await timeProcess([CLI, 'test', flow, '--update']));
+  await row('1,000 fixtures with snapshots');
+
+  write('tests-1000.fixtures/500.json', '{"order": ');
+  let stdout;
+  const time = await timed(() => ({ stdout } = spawnSync(process.execPath, [CLI, 'test', flow], { encoding: 'utf8' })));
+  if (!/✗ 500\.json\n.*cannot be used[^]*999 passed, 1 failed/.test(stdout)) throw new Error(stdout);
+  report('`test`, the same with one unreadable, which fails alone', time);
+}
+
+async function lens({ report, folder, write }) {
+  const [uri, text] = [pathToFileURL(flowWith(5000, write)).href, example('orders.yaml')];
+  const client = await startOurs(folder);
+  const lenses = () => client.connection.sendRequest('textDocument/codeLens', { textDocument: { uri } });
+  const summedUp = async () => {
+    while (!(await lenses()).some(({ command }) => command.title === '5,000 of 5,000 forwarded'));
+  };
+  let edits = 0;
+  const edit = () => {
+    const version = client.setText(uri, `${text}# ${edits++}\n`);
+    return client.next('jsonataFlows/runThrough', (params) => params.version === version && !params.isRunning);
+  };
+  await edit();
+  await summedUp();
+  const timeEdits = (before) => median(9, () => before().then(() => timed(edit)), 2);
+  const against = { name: 'with no sum at work', time: await timeEdits(() => setTimeout(800)) };
+  const time = await timeEdits(() => lenses().then(() => setTimeout(500)));
+  report('Edit to run-through, while the lens sums up 5,000 fixtures', time, { against });
+  report('Edit to the sum of 5,000 fixtures in the lens', await median(3, () => timed(() => edit().then(summedUp))));
+  await client.stop();
+}
+
+/** `report`, `folder` and `write` are those of bench.mjs. */
+export async function testing(bench) {
+  await commandLine(bench);
+  await lens(bench);
+}

@@ -19,6 +19,9 @@ describe('the run-through', () => {
     expect(await editor.lenses()).toEqual([
       '▷ Run on accepted.json',
       'Pick fixture (4)',
+      expect.stringMatching(/ of 4 forwarded|^Testing 4 fixtures/),
+      'Probe',
+      'Profile',
       'Open fixture',
       'Clear',
       'Run only this transform',

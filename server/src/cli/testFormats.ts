@@ -1,5 +1,5 @@
 /** The results of tests, for programs. */
-import type { TestFailure, TestResult } from '../features/testing/result';
+import { isError, type TestFailure, type TestResult } from '../features/testing/result';
 import type { FlowCoverage } from '../workspace/testCoverage';
 import type { TestGroup } from '../workspace/testGroups';
 import type { GroupResult } from '../workspace/testRun';
@@ -89,10 +89,6 @@ function countsOf(results: readonly TestResult[]): Record<string, string | numbe
   return { tests: results.length, failures: failed - errors, errors, skipped, time: secondsOf(results) };
 }
 
-function isError({ failures }: TestResult): boolean {
-  return failures[0]?.kind === 'error';
-}
-
 function secondsOf(results: readonly TestResult[]): string {
   return (results.reduce((sum, { milliseconds }) => sum + milliseconds, 0) / 1000).toFixed(3);
 }
@@ -104,7 +100,10 @@ function element(
   content: string | readonly string[] = [],
 ): string {
   const pairs = Object.entries(attributes).map(
-    ([key, value]) => ` ${key}="${escaped(String(value)).replace(/["\n\t]/g, (unit) => `&#${unit.charCodeAt(0)};`)}"`,
+    ([key, value]) =>
+      ` ${key}="${escaped(String(value))
+        .replaceAll('"', '&quot;')
+        .replace(/[\n\t]/g, (unit) => `&#${unit.charCodeAt(0)};`)}"`,
   );
   const inner = typeof content === 'string' ? escaped(content) : `\n${content.join('\n')}\n`;
   return `<${name}${pairs.join('')}${content.length === 0 ? '/>' : `>${inner}</${name}>`}`;

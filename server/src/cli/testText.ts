@@ -1,7 +1,7 @@
 /** The results of tests, for a terminal. */
 import { structuredPatch } from 'diff';
 import { WAY_KINDS } from '../features/testing/coverage';
-import { sumUp, type TestFailure, type TestResult } from '../features/testing/result';
+import { noteOf, sumUp, type TestFailure, type TestResult } from '../features/testing/result';
 import { count, number } from '../text/words';
 import type { FlowCoverage } from '../workspace/testCoverage';
 import type { TestGroup } from '../workspace/testGroups';
@@ -21,8 +21,7 @@ export function describeGroup({ group, results, stale }: GroupResult): string {
   let failed = 0;
   for (const result of results) {
     if (result.status === 'passed' && results.length > MAX_LISTED) continue;
-    const note = [result.outcome, result.snapshot === 'written' ? 'snapshot written' : undefined].filter(Boolean);
-    rows.push(`  ${MARKS[result.status]} ${inert(result.name)}  ${paint.dim(note.join(', '))}`.trimEnd());
+    rows.push(`  ${MARKS[result.status]} ${inert(result.name)}  ${paint.dim(noteOf(result))}`.trimEnd());
     if (result.status === 'failed') failed++;
     for (const failure of result.failures) {
       const diff = failed > MAX_DIFFS ? [] : diffOf(failure).map(tinted);

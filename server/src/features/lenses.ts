@@ -1,22 +1,35 @@
 import { isTransform } from '../flow/flow';
 import { payloadRouteOf } from '../flow/payloadRoute';
 import type { Need } from '../pebble/errors';
+import { count } from '../text/words';
 import { needOf, reportOf, type FlowRun } from './flowRun';
+import { sumUp, type Tally } from './testing/result';
 
 export interface Lens {
   readonly offset: number;
   readonly title: string;
   readonly action:
-    'run' | 'pickFixture' | 'newFixture' | 'openFixture' | 'clear' | 'runTransform' | 'measureCost' | 'writeMock';
+    | 'run'
+    | 'pickFixture'
+    | 'newFixture'
+    | 'openFixture'
+    | 'clear'
+    | 'runTransform'
+    | 'measureCost'
+    | 'writeMock'
+    | 'test'
+    | 'probe'
+    | 'profile';
   readonly task?: string;
 }
 
-export function lensesOf(run: FlowRun): Lens[] {
+export function lensesOf(run: FlowRun, tally?: Tally): Lens[] {
   const { flow, fixture, fixtureCount, result } = run;
   const atTop = (title: string, action: Lens['action']): Lens => ({ offset: flow.node.start, title, action });
   const lenses: Lens[] = [];
   if (fixture !== undefined) {
     lenses.push(atTop(`▷ Run on ${fixture}`, 'run'), atTop(`Pick fixture (${fixtureCount})`, 'pickFixture'));
+    lenses.push(atTop(tallyTitle(tally, fixtureCount), 'test'), atTop('Probe', 'probe'), atTop('Profile', 'profile'));
     lenses.push(atTop(result?.kind === 'broken-fixture' ? 'Open the broken fixture' : 'Open fixture', 'openFixture'));
   } else if (payloadRouteOf(flow)) {
     lenses.push(atTop('＋ Add a fixture to run this flow', 'newFixture'));
@@ -42,6 +55,16 @@ export function lensesOf(run: FlowRun): Lens[] {
     });
   }
   return lenses;
+}
+
+function tallyTitle(tally: Tally | undefined, fixtureCount: number): string {
+  if (!tally) return `Test ${count(fixtureCount, 'fixture')}`;
+  const { verdicts, total, isOutdated } = tally;
+  if (isOutdated && verdicts.length === 0) return `Testing ${count(fixtureCount, 'fixture')}…`;
+  const failing = verdicts.filter(({ status }) => status === 'failed').length;
+  return (
+    sumUp(verdicts, total) + (failing > 0 ? ` · ✗ ${count(failing, 'failing test')}` : '') + (isOutdated ? '…' : '')
+  );
 }
 
 function mockTitle({ kind, id }: Need): string {

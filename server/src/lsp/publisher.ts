@@ -3,7 +3,6 @@ import type { Workspace } from '../workspace/workspace';
 import {
   DiagnosticSeverity,
   type ClientCapabilities,
-  type CodeLens,
   type Connection,
   type InlayHint,
 } from 'vscode-languageserver/node';
@@ -15,14 +14,7 @@ import type { FixtureProblem } from '../payloads/fixture';
 import type { Batch, Snapshot } from '../workspace/openFlow';
 import { BatchProgress } from './batchProgress';
 import { SOURCE, toDiagnostic, toRange, uriOf } from './convert';
-import {
-  commandId,
-  RUN_THROUGH,
-  type InitializationOptions,
-  type MarkState,
-  type RunThroughParams,
-  type Target,
-} from './protocol';
+import { RUN_THROUGH, type InitializationOptions, type MarkState, type RunThroughParams } from './protocol';
 
 const ICONS: Record<MarkState, string> = {
   SUCCESS: '✓',
@@ -75,7 +67,7 @@ export class Publisher {
     );
     const { codeLens, inlayHint } = this.capabilities.workspace ?? {};
     const titles = runs
-      .flatMap(lensesOf)
+      .flatMap((run) => lensesOf(run))
       .map(({ title }) => title)
       .join('\n');
     if (codeLens?.refreshSupport && titles !== this.lensTitles.get(uri))
@@ -106,20 +98,6 @@ export class Publisher {
       void this.connection.sendDiagnostics({ uri: uriOf(path), diagnostics });
     }
   }
-}
-
-export function codeLenses(uri: string, { file, runs }: Snapshot): CodeLens[] {
-  return runs.flatMap((run, flow) =>
-    lensesOf(run).map(({ offset, title, action, task }) => ({
-      range: toRange(file.lines, { start: offset, end: offset }),
-      // In a lens, `$(name)` would be an icon.
-      command: {
-        title: title.replaceAll('$(', '\\$('),
-        command: commandId(action),
-        arguments: [{ uri, flow, task } satisfies Target],
-      },
-    })),
-  );
 }
 
 /** The run-through for editors that cannot draw it. */

@@ -33,9 +33,10 @@ import {
   type InitializationOptions,
   type Target,
 } from './protocol';
-import { codeLenses, inlayHints, Publisher } from './publisher';
+import { inlayHints, Publisher } from './publisher';
 import { serveImporting } from './importing';
 import { invocationOf } from './invocation';
+import { serveLenses } from './lenses';
 import { serveProbing } from './probing';
 import { serveProfiling } from './profiling';
 import { serveTesting } from './testing';
@@ -71,6 +72,7 @@ function serve(connection: Connection, params: InitializeParams): InitializeResu
   const isWatching = abilities?.didChangeWatchedFiles?.dynamicRegistration === true;
   syncDocuments(connection, session, publisher, isWatching);
   answerRequests(connection, session, options);
+  serveLenses(connection, session, params.capabilities, options, patience);
   answerEditingRequests(connection, session, options);
   for (const feature of [serveTesting, serveProbing, serveImporting, serveProfiling]) feature(connection, session);
   const configure = async (pushed?: unknown): Promise<void> => {
@@ -157,12 +159,6 @@ function answerRequests(connection: Connection, session: Session, options: Initi
   connection.onCodeAction((params) => {
     const snapshot = session.get(params.textDocument.uri)?.snapshot;
     return snapshot && codeActions(snapshot, params, session.workspace.checking(snapshot));
-  });
-  connection.onCodeLens(async ({ textDocument: { uri } }) => {
-    const document = session.get(uri);
-    // Lenses that come and go with each quick run would make the text jump. A slow run does not hold them up.
-    await Promise.race([document?.snapshot.settled, patience()]);
-    return document && codeLenses(uri, document.snapshot);
   });
   connection.languages.inlayHint.on(async ({ textDocument, range }) => {
     const snapshot = await session.get(textDocument.uri)?.settledSnapshot();

@@ -76,7 +76,7 @@ export const EMPTY_SCENARIO: Scenario = {
   assertions: [],
 };
 
-const KEYS = [
+export const SCENARIO_KEYS = [
   'trigger',
   'inputs',
   'files',
@@ -107,7 +107,7 @@ export class ScenarioError extends Error {
 }
 
 export function toScenario(value: Value): Scenario {
-  const root = objectAt(value, [], KEYS);
+  const root = objectAt(value, [], SCENARIO_KEYS);
   const trigger = objectAt(root.get('trigger'), ['trigger'], ['id', 'type', 'variables']);
   const [first, later] = [new Map<string, TaskMock>(), new Map<string, TaskMock[]>()];
   for (const [id, mock] of listAt(root, 'tasks', toMock)) {

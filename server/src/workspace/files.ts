@@ -113,6 +113,10 @@ export class Files {
     return new Map([...this.unsaved].map(([path, { text }]) => [path, text]));
   }
 
+  isOpen(path: string): boolean {
+    return this.unsaved.has(path);
+  }
+
   exists(path: string): boolean {
     return this.stamp(path) !== undefined;
   }

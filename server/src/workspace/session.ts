@@ -1,6 +1,8 @@
 import { holdsRecords } from '../payloads/fixture';
+import { FileError } from './files';
 import type { FixtureRef } from './fixtures';
 import { OpenFlow, type Snapshot } from './openFlow';
+import { ANY_FLOW } from './runHost';
 import type { Workspace } from './workspace';
 
 const MAX_RECENT = 200;
@@ -13,11 +15,20 @@ export interface SessionEvents {
   onError(error: unknown): void;
 }
 
+/** Something that runs rest on may be different now. */
+export interface Change {
+  /** A file or folder. Without it, the settings. */
+  readonly path?: string;
+  /** The file was only opened, saved or closed. */
+  readonly isSame?: boolean;
+}
+
 /** What an editor has open, and which fixtures the user last picked or looked at. */
 export class Session {
   autoRun = true;
   private poll: NodeJS.Timeout | undefined;
   private readonly open = new Map<string, OpenFlow>();
+  private readonly listeners: ((change: Change) => void)[] = [];
   /** Latest first. A line picks the record of a JSON Lines file. */
   private recent: { path: string; line: number }[] = [];
 
@@ -26,6 +37,20 @@ export class Session {
     private readonly events: SessionEvents,
   ) {
     workspace.samples.onReady = (folder) => this.refreshUsersOf(folder);
+  }
+
+  onDidChange(listener: (change: Change) => void): void {
+    this.listeners.push(listener);
+  }
+
+  /** Has the editor tell of changes to a place that a run has looked at. */
+  watch(path: string): void {
+    if (path !== ANY_FLOW) this.events.onRead(path);
+  }
+
+  /** For an error in work that no request waits for. */
+  fault(error: unknown): void {
+    this.events.onError(error);
   }
 
   get(uri: string): OpenFlow | undefined {
@@ -58,7 +83,7 @@ export class Session {
 
   /** A JSON or Ion file is edited, or closed if there is no text. */
   setFixtureText(path: string, text: string | undefined): void {
-    this.workspace.files.setUnsaved(path, text);
+    this.setUnsaved(path, text);
     this.workspace.samples.touch(path);
     if (holdsRecords(path)) this.workspace.fixtures.forget(path);
     this.refreshUsersOf(path);
@@ -75,6 +100,7 @@ export class Session {
   }
 
   changedOnDisk(path: string): void {
+    this.tell({ path, isSame: this.workspace.files.isOpen(path) });
     this.workspace.fixtures.forget(path);
     this.refreshUsersOf(path);
   }
@@ -90,6 +116,7 @@ export class Session {
   }
 
   settingsChanged(): void {
+    this.tell({});
     this.workspace.fixtures.forget();
     for (const flow of this.open.values()) flow.invalidate({ reparse: true });
   }
@@ -104,8 +131,27 @@ export class Session {
   /** Other flows may call this one, or read it as a namespace file. */
   private setOpenText(path: string | undefined, text: string | undefined): void {
     if (path === undefined) return;
-    this.workspace.files.setUnsaved(path, text);
+    this.setUnsaved(path, text);
     for (const flow of this.open.values()) if (flow.path !== path && flow.dependsOn(path)) flow.invalidate();
+  }
+
+  private setUnsaved(path: string, text: string | undefined): void {
+    const before = this.textOf(path);
+    this.workspace.files.setUnsaved(path, text);
+    this.tell({ path, isSame: before === this.textOf(path) });
+  }
+
+  private textOf(path: string): string | undefined {
+    try {
+      return this.workspace.files.read(path);
+    } catch (error) {
+      if (error instanceof FileError) return undefined;
+      throw error;
+    }
+  }
+
+  private tell(change: Change): void {
+    for (const listener of this.listeners) listener(change);
   }
 
   private refreshUsersOf(path: string): void {

@@ -46,8 +46,8 @@ class Aborted extends Error {}
 const flowFiles = textMemo<FlowFile>(1_000_000);
 const suites = textMemo<TestSuite[]>(8_000_000);
 
-/** Its progress is each result, in order, so the caller knows which test a stop has hit. */
-export async function testJob(request: TestRequest, context: JobContext<TestResult>): Promise<void> {
+/** Its progress is each result, in order, so the caller knows which test a stop has hit. It gives the places it read. */
+export async function testJob(request: TestRequest, context: JobContext<TestResult>): Promise<Set<string>> {
   const { text, version, flowIndex, tests, surroundings } = request;
   const file = flowFiles(version + text, () => new FlowFile(text, version));
   const flow = file.flows[flowIndex];
@@ -56,17 +56,20 @@ export async function testJob(request: TestRequest, context: JobContext<TestResu
     if (context.isAborted()) throw new Aborted();
     context.renew();
   };
-  const host = new WorkspaceHost({ file, flow, payload: undefined, isAlone: false, onRead() {}, onMove }, surroundings);
+  const reads = new Set<string>();
+  const onRead = (path: string): void => void reads.add(path);
+  const host = new WorkspaceHost({ file, flow, payload: undefined, isAlone: false, onRead, onMove }, surroundings);
   for (const source of tests) {
     try {
       onMove();
       host.takePayload('fixture' in source ? source.fixture.own : undefined);
       context.progress('result' in source ? source.result : await runTest(flow, testOf(source), host, request));
     } catch (error) {
-      if (error instanceof Aborted) return;
+      if (error instanceof Aborted) break;
       context.progress(unreadable(source.name, error));
     }
   }
+  return reads;
 }
 
 /** The result of a test whose files cannot be used. Any other error is thrown on. */

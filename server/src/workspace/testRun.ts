@@ -22,7 +22,9 @@ export interface TestRunOptions extends TestOptions {
   /** Those of the flow's file, if they are at hand. */
   readonly diagnostics?: readonly Diagnostic[];
   readonly signal?: AbortSignal;
-  readonly onResult?: (result: TestResult) => void;
+  readonly onResult?: (result: TestResult, group: TestGroup) => void;
+  /** Hears of each place at which a run has looked for a namespace file or a flow. */
+  readonly onRead?: (path: string) => void;
 }
 
 export interface GroupResult {
@@ -49,7 +51,7 @@ export async function runGroup(
   const add = (given: TestResult): void => {
     const result = snapshots && given.accepted !== undefined ? written(given, given.accepted, snapshots) : given;
     results.push(result);
-    onResult?.(result);
+    onResult?.(result, group);
   };
   const { subject, problem } = group;
   const obstacle = problem
@@ -68,7 +70,7 @@ async function runAll(
   { path, file, flow }: FoundFlow,
   jobs: Iterator<TestSource[], undefined>,
   workspace: Workspace,
-  { update, coverage, signal }: TestRunOptions,
+  { update, coverage, signal, onRead }: TestRunOptions,
   add: (result: TestResult) => void,
 ): Promise<void> {
   const shared = {
@@ -93,6 +95,7 @@ async function runAll(
     if (waiting.length === 0) waiting.push(jobs.next().value);
     const outcome = await job;
     scratch.remove();
+    if (outcome.kind === 'done') for (const read of outcome.result) onRead?.(read);
     const [stuck, ...rest] = tests.slice(done);
     if (outcome.kind === 'done' || outcome.cause === 'abort' || !stuck) continue;
     add(errorResult(stuck.name, { message: stopped(outcome.message, outcome.cause) }));

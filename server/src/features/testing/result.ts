@@ -33,13 +33,34 @@ export interface TestResult {
   readonly milliseconds: number;
 }
 
+export type Verdict = Pick<TestResult, 'status' | 'outcome'>;
+
+/** What became of the fixtures of a flow. */
+export interface Tally {
+  /** Those that were not run have none. */
+  readonly verdicts: readonly Verdict[];
+  readonly total: number;
+  /** A newer one is on its way. */
+  readonly isOutdated: boolean;
+}
+
+/** Whether it is not known what the flow does. */
+export function isError({ failures }: TestResult): boolean {
+  return failures[0]?.kind === 'error';
+}
+
+/** Such as "rejected, snapshot written". */
+export function noteOf({ outcome, snapshot }: TestResult): string {
+  return [outcome, snapshot === 'written' && 'snapshot written'].filter(Boolean).join(', ');
+}
+
 /** A test that could not be run. */
 export function errorResult(name: string, failure: Omit<TestFailure, 'kind'>): TestResult {
   return { name, status: 'failed', failures: [{ kind: 'error', ...failure }], caveats: [], milliseconds: 0 };
 }
 
 /** Such as "5 of 6 forwarded, 1 rejected". */
-export function sumUp(results: readonly TestResult[], total = results.length): string {
+export function sumUp(results: readonly Verdict[], total = results.length): string {
   const counts = OUTCOMES.map((kind) => [kind, results.filter(({ outcome }) => outcome === kind).length] as const);
   const rest = counts.reduce((left, [, amount]) => left - amount, total);
   return [...counts, ['not run', rest] as const]

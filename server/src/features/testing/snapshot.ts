@@ -136,6 +136,7 @@ function transformedBy(step: StepReport): Value | undefined {
 
 /** Words for the first value that is not the same. */
 function difference(before: Value | undefined, after: Value | undefined, path: string): string | undefined {
+  if (before === after) return undefined;
   if (before instanceof Map && after instanceof Map) {
     for (const key of new Set([...before.keys(), ...after.keys()])) {
       const words = difference(before.get(key), after.get(key), path === '' ? key : `${path}.${key}`);
