@@ -64,9 +64,9 @@ export function profileOf(
   );
   const { bad, examples } = profile;
   for (const record of examples.bad)
-    process.stderr.write(`warning: ${shownLocation(record)}: ${inert(record.cause)}.\n`);
+    process.stderr.write(`skipped ${shownLocation(record)}: ${inert(record.cause)}.\n`);
   if (bad > examples.bad.length)
-    process.stderr.write(`warning: and ${count(bad - examples.bad.length, 'more bad record')}.\n`);
+    process.stderr.write(`skipped ${count(bad - examples.bad.length, 'more bad record')}.\n`);
   if (profile.deliveries === 0)
     throw new UsageError(bad > 0 ? 'No record could be read.' : 'There is no payload to profile.');
   return profile;

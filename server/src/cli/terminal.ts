@@ -56,7 +56,7 @@ export function codeFrame(lines: Lines, { start, end }: Span, tint: (text: strin
 }
 
 /** Emoji and East Asian characters take two columns, and combining marks none. */
-function columnsOf(text: string): number {
+export function columnsOf(text: string): number {
   return [
     ...text
       .replace(/\p{M}/gu, '')

@@ -1,6 +1,6 @@
 import { without } from '../shape/combine';
 import { seen } from '../shape/worlds';
-import { code } from '../text/words';
+import { code, listed } from '../text/words';
 import type { Rule } from './rule';
 import { relatedTo } from './support/evidence';
 import { transformTask } from './support/examples';
@@ -42,7 +42,7 @@ from a header, a field such as \`type\`, or its subfolder.`,
         place.language === 'pebble' ? 'the template fails' : place.language === 'jq' ? 'it is null' : 'it is nothing';
       yield {
         span: scalar.toFile(span),
-        message: `Only ${listed(having)} payloads have ${code(key)}. For ${listed(lacking)}, ${effect}.`,
+        message: `Only ${named(having)} payloads have ${code(key)}. For ${named(lacking)}, ${effect}.`,
         related: relatedTo(
           holder,
           undefined,
@@ -55,9 +55,6 @@ from a header, a field such as \`type\`, or its subfolder.`,
   },
 };
 
-function listed(events: readonly (readonly [string, unknown])[]): string {
-  const names = events.map(([name]) => code(name)).sort();
-  return new Intl.ListFormat('en').format(
-    names.length > 3 ? [...names.slice(0, 2), `${names.length - 2} more`] : names,
-  );
+function named(events: readonly (readonly [string, unknown])[]): string {
+  return listed(events.map(([name]) => code(name)).sort());
 }

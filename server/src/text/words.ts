@@ -42,3 +42,9 @@ function sortedLetters(word: string): string {
 export function number(amount: number): string {
   return amount < 1000 ? String(amount) : amount.toLocaleString('en-US');
 }
+
+/** Such as "a, b, and 3 more". */
+export function listed(names: readonly string[], most = 3): string {
+  const all = names.length > most ? [...names.slice(0, most - 1), `${number(names.length - most + 1)} more`] : names;
+  return all.length > 2 ? `${all.slice(0, -1).join(', ')}, and ${all.at(-1)}` : all.join(' and ');
+}

@@ -15,6 +15,8 @@ import type { Workspace } from './workspace';
 
 /** A `.json` file that is larger holds many requests, or one that is worth no second reading. */
 const MAX_SINGLE_SIZE = 2 ** 20;
+/** A name with one number, or with a date. */
+const NUMBERED = /^\D*\d+\D*$|\d{4}-?\d\d-?\d\d/;
 
 export interface CaptureFile {
   readonly path: string;
@@ -101,7 +103,7 @@ export function inArrivalOrder({ files, unsaved }: Captures): OrderedCapture[] {
     const text = (isSingle && (unsaved?.get(path) ?? textOrNothing(path))) || '';
     const requests = files.length > 1 ? tolerantly(() => requestsOf({ path, text, line: 0 })) : undefined;
     const receivedAt = requests?.length === 1 ? requests[0]?.delivery.receivedAt : undefined;
-    const hasPlace = !isSingle || files.length === 1 || /\d/.test(basename(path)) || (requests?.length ?? 0) > 1;
+    const hasPlace = !isSingle || files.length === 1 || NUMBERED.test(basename(path)) || (requests?.length ?? 0) > 1;
     if (!sequences.has(subfolder)) sequences.set(subfolder, sequences.size + 1);
     const sequence = receivedAt !== undefined ? 0 : hasPlace ? sequences.get(subfolder) : undefined;
     return {

@@ -1,5 +1,15 @@
 import type { Command } from 'commander';
+import { withEventOptions } from '../eventOptions';
+import { formatOption } from '../options';
+import type { ProfileCommandOptions } from '../profile';
 
 export function addProfile(program: Command): void {
-  void program;
+  withEventOptions(program.command('profile').addOption(formatOption()))
+    .description('show what payloads hold, per event type: presence, types, values, duplicates and order')
+    .argument('<flow or captures...>', 'a flow for its fixtures, files or folders of captures, or - for standard input')
+    .option('--flow <id>', 'which flow, if the file has several')
+    .action(async (paths: string[], options: ProfileCommandOptions) => {
+      const { printProfile } = await import('../profile');
+      process.exitCode = await printProfile(paths, options);
+    });
 }
