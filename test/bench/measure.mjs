@@ -49,3 +49,19 @@ export function timeProcess(args, statuses = [0]) {
     if (!statuses.includes(status)) throw new Error(`${args.join(' ')} ended with ${status}: ${stderr}`);
   });
 }
+
+const PRINT_USAGE = `import { isMainThread } from 'node:worker_threads';
+  if (isMainThread) process.on('exit', () => console.error(JSON.stringify(process.resourceUsage())));`;
+
+/** A whole process: its time, its CPU time and its peak memory. */
+export async function measure(args) {
+  let usage;
+  const time = await timed(() => {
+    const preload = `--import=data:text/javascript,${encodeURIComponent(PRINT_USAGE)}`;
+    const { status, stderr } = spawnSync(process.execPath, [preload, ...args], { encoding: 'utf8' });
+    if (status !== 0) throw new Error(`${args.join(' ')} ended with ${status}: ${stderr}`);
+    usage = JSON.parse(stderr.trim().split('\n').at(-1));
+  });
+  const cpu = ((usage.userCPUTime + usage.systemCPUTime) / 1e6).toFixed(1);
+  return { time, usage: `${Math.round(usage.maxRSS / 1024)} MB, ${cpu} s of CPU` };
+}

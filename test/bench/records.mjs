@@ -1,10 +1,9 @@
 // A batch through the command line, beside a bare loop over `jsonata`. `node test/bench/records.mjs [count]` runs it alone.
-import { spawnSync } from 'node:child_process';
 import { appendFileSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { scratchFolder } from './inputs.mjs';
-import { CLI, startOurs, timed } from './measure.mjs';
+import { CLI, measure, startOurs, timed } from './measure.mjs';
 
 const EXPRESSION =
   '{"id": id, "email": $lowercase(customer.email), "label": name & " x" & qty, "price": price, "total": price * qty}';
@@ -29,24 +28,9 @@ const BARE_LOOP = `const fs = require('fs'), [source, input, output] = process.a
     }
     fs.writeSync(out, text);
   })();`;
-const PRINT_USAGE = `import { isMainThread } from 'node:worker_threads';
-  if (isMainThread) process.on('exit', () => console.error(JSON.stringify(process.resourceUsage())));`;
 
 const recordOf = (id) =>
   `{"id":${id},"name":"Item ${id % 997}","price":${(id % 5000) / 100 + 1},"qty":${1 + (id % 7)},"tags":["a","b"],"customer":{"email":"User${id}@example.com","city":"Zürich"}}\n`;
-
-/** A whole process: its time, its CPU time and its peak memory. */
-async function measure(args) {
-  let usage;
-  const time = await timed(() => {
-    const preload = `--import=data:text/javascript,${encodeURIComponent(PRINT_USAGE)}`;
-    const { status, stderr } = spawnSync(process.execPath, [preload, ...args], { encoding: 'utf8' });
-    if (status !== 0) throw new Error(`${args.join(' ')} ended with ${status}: ${stderr}`);
-    usage = JSON.parse(stderr.trim().split('\n').at(-1));
-  });
-  const cpu = ((usage.userCPUTime + usage.systemCPUTime) / 1e6).toFixed(1);
-  return { time, usage: `${Math.round(usage.maxRSS / 1024)} MB, ${cpu} s of CPU` };
-}
 
 /** From an edit to the first records in the editor. */
 async function timePreview(folder, path) {

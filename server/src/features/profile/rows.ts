@@ -84,7 +84,9 @@ export function printShare(part: number, whole: number): string {
 function valuesOf(field: FieldProfile): FieldRow['values'] {
   const { trues = 0, types } = field;
   const booleans = [[true, trues] as const, [false, (types.boolean ?? 0) - trues] as const].filter((one) => one[1] > 0);
-  const listed = enumOf(field);
+  const known = enumOf(field);
+  // Many different numbers are amounts.
+  const listed = known && (field.strings || known.length <= MAX_SHOWN_VALUES) ? known : undefined;
   if (!listed && (types.number ?? types.string)) return undefined;
   const all = [...(listed ?? []), ...booleans].sort((a, b) => b[1] - a[1]);
   return all.length > 0 ? all : undefined;
