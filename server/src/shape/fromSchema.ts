@@ -7,9 +7,14 @@ import type { Worlds } from './worlds';
 const MAX_REFERENCES = 12;
 const MAX_VARIANTS = 64;
 
+/** The title of an alternative that lets unseen event types in, and so says little about payloads. */
+export const OTHER_EVENTS = '(other event types)';
+
 /** The alternatives at the top of a JSON Schema, such as one for each event type. */
 export function variantsOf(schema: Value): { name: string | undefined; shapeIn: (worlds: Worlds) => Shape }[] {
-  return alternativesOf(schema, schema, 0).map((parts) => {
+  const isOther = (parts: ValueMap[]): boolean => parts.some((part) => part.get('title') === OTHER_EVENTS);
+  const described = alternativesOf(schema, schema, 0).filter((parts) => !isOther(parts));
+  return described.map((parts) => {
     const title = parts.findLast((part) => part.has('title'))?.get('title');
     return {
       name: typeof title === 'string' ? title : undefined,

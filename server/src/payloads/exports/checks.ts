@@ -43,9 +43,11 @@ export function planOf(warehouse: Warehouse, sums: readonly Sum[], pace: Pace): 
       const { isProven, within, type, field } = column;
       if (isProven) add(name, `not null ${column.name}`, { kind: 'not-null', column: column.name, within });
       const lists = { present: field.lists?.nonEmpty ?? 0, of: field.types.array ?? 0 };
-      if (type === 'size' && verdictOf(lists) === 'required') add(name, `not empty ${column.name}`, filled(table, column));
+      if (type === 'size' && verdictOf(lists) === 'required')
+        add(name, `not empty ${column.name}`, filled(table, column));
     }
-    for (const sum of sums) if (sum.table === table && sum.broken === 0) add(name, `sum ${sum.total.name}`, balance(sum));
+    for (const sum of sums)
+      if (sum.table === table && sum.broken === 0) add(name, `sum ${sum.total.name}`, balance(sum));
   }
   return { ...warehouse, checks };
 }

@@ -15,7 +15,8 @@ export const dbt: Tool = {
   buildsTables: true,
   main: 'models/schema.yml',
   files(plan) {
-    const refer: Refer = (name) => (name === plan.raw ? `{{ source('${PROJECT}', '${name}') }}` : `{{ ref('${name}') }}`);
+    const refer: Refer = (name) =>
+      name === plan.raw ? `{{ source('${PROJECT}', '${name}') }}` : `{{ ref('${name}') }}`;
     const model = (name: string, kind: string, sql: string): [string, string] => [
       `models/${name}.sql`,
       `{{ config(materialized='${kind}') }}\n\n${sql}\n`,

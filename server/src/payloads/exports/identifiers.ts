@@ -12,7 +12,13 @@ export function wordOf(text: string, otherwise: string): string {
 
 /** For what also names a file. */
 export function asciiWordOf(text: string, otherwise: string): string {
-  return wordOf(text.normalize('NFD').replace(/\p{M}/gu, '').replace(/\P{ASCII}/gu, ' '), otherwise);
+  return wordOf(
+    text
+      .normalize('NFD')
+      .replace(/\p{M}/gu, '')
+      .replace(/\P{ASCII}/gu, ' '),
+    otherwise,
+  );
 }
 
 /** Gives out each name once. */

@@ -93,7 +93,11 @@ function membersOf(evidence: Evidence): Schema {
     .map(([key, field]) => {
       const inner = below(evidence, key, field);
       const isNeverNull = isProven(inner, ({ present, types }) => [present - (types.null ?? 0), present]);
-      return { key, schema: describe(inner, !isNeverNull), isRequired: isProven(inner, (one) => [one.present, one.of]) };
+      return {
+        key,
+        schema: describe(inner, !isNeverNull),
+        isRequired: isProven(inner, (one) => [one.present, one.of]),
+      };
     });
   const required = members.filter(({ isRequired }) => isRequired).map(({ key }) => key);
   // Validators in JavaScript find `constructor` in every object, but match patterns only against its own keys.

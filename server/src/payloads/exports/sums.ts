@@ -90,7 +90,9 @@ function candidatesOf(table: Table, lines: Table): Candidate[] {
   const products = (factors: Column[]): Column[][] =>
     factors
       .slice(0, MAX_FACTORS)
-      .flatMap((factor) => amounts.flatMap((one) => (one === factor || quantities.includes(one) ? [] : [[one, factor]])));
+      .flatMap((factor) =>
+        amounts.flatMap((one) => (one === factor || quantities.includes(one) ? [] : [[one, factor]])),
+      );
   const terms = [...products(quantities), ...amounts.map((one) => [one]), ...products(integers)];
   const totals = amountsOf(table);
   return terms.flatMap((term) =>

@@ -87,7 +87,9 @@ function columnsOf(row: FieldProfile): Column[] {
     const column = (): Column => (exists ??= add({ keys, field, type: 'exists', isProven: false }, '__exists'));
     const inner = values === scope.rows ? scope : { rows: values, column };
     // Keys that are already good names come first, so that they keep them.
-    const members = [...(field.fields ?? [])].sort(([a], [b]) => Number(a !== snakeCase(a)) - Number(b !== snakeCase(b)));
+    const members = [...(field.fields ?? [])].sort(
+      ([a], [b]) => Number(a !== snakeCase(a)) - Number(b !== snakeCase(b)),
+    );
     for (const [key, member] of members) visit(member, [...keys, key], inner);
   };
   visit(row, [], { rows: row.present, column: () => undefined });
