@@ -74,7 +74,7 @@ describe('snapshots', () => {
     write('shop.yaml', SHOP.replace('/orders', '/v2'));
     const { status, stdout } = cli('test', 'shop.yaml');
     expect(stdout).toMatch(
-      /`forwarded\.send\.uri` was[^]*at shop\.yaml:18:9[^]*- +"uri": ".*orders"[^]*\+ +"uri": ".*v2"/,
+      /`forwarded\.send\.uri` was[^]*at shop\.yaml:19:9[^]*- +"uri": ".*orders"[^]*\+ +"uri": ".*v2"/,
     );
     expect([status, json('shop.yaml', '-u').exit, json().exit]).toEqual([1, 0, 0]);
   });
