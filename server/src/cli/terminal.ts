@@ -57,6 +57,7 @@ export function codeFrame(lines: Lines, { start, end }: Span, tint: (text: strin
 
 /** Emoji and East Asian characters take two columns, and combining marks none. */
 export function columnsOf(text: string): number {
+  if (/^[ -~]*$/.test(text)) return text.length;
   return [
     ...text
       .replace(/\p{M}/gu, '')

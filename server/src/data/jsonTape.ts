@@ -2,25 +2,25 @@
  * Checks JSON and notes where its values are, without building them. Whoever only counts needs no objects or strings,
  * and to make those is most of what `JSON.parse` costs. It also keeps what that loses: long integers, and `5.0` apart from `5`.
  */
-export const [NULL, FALSE, TRUE, INTEGER, FRACTION, STRING, ARRAY, OBJECT] = [0, 1, 2, 3, 4, 5, 6, 7] as const;
+// The bundler puts these in place only if each is a plain constant at the top of the file.
+export const NULL = 0;
+export const FALSE = 1;
+export const TRUE = 2;
+export const INTEGER = 3;
+export const FRACTION = 4;
+export const STRING = 5;
+export const ARRAY = 6;
+export const OBJECT = 7;
 
-/** What a string holds. */
-export const [HAS_ESCAPE, HAS_AT, HAS_SPACE, HAS_NON_NUMERIC] = [8, 16, 32, 64] as const;
-
-const STOP = 128;
 const KIND = 7;
-/** A token is its kind with its marks, its start, its end, and a hash. A list or object has the next token and its size for the last two. */
+const HAS_ESCAPE = 8;
+/** A token is its kind, its start, its end, and a hash. A list or object has the next token and its size for the last two. */
 const WIDTH = 4;
 /** As deep as Kestra reads. */
 const MAX_DEPTH = 1000;
+const MIXER = -1640531535;
 
-const MARKS = Uint8Array.from({ length: 256 }, (_, byte) => {
-  const character = String.fromCharCode(byte);
-  if (byte < 0x20 || character === '"' || character === '\\') return STOP;
-  if (/[\d.-]/.test(character)) return 0;
-  return HAS_NON_NUMERIC | (character === '@' ? HAS_AT : character === ' ' ? HAS_SPACE : 0);
-});
-const ESCAPE = /^\\(?:["\\/bfnrt]|u[\da-fA-F]{4})/;
+const ESCAPED = [...Buffer.from('"\\/bfnrt')];
 const WORDS = ['null', 'false', 'true'].map((word) => Buffer.from(word));
 
 /** A key to look for. */
@@ -30,24 +30,23 @@ export interface Key {
   readonly hash: number;
 }
 
-export function keyOf(name: string): Key {
-  const bytes = new TextEncoder().encode(name);
-  return { name, bytes, hash: bytes.reduce((hash, byte) => ((hash << 5) - hash + byte) | 0, 0) };
-}
-
 /** A token is a number. The whole value is token 0, and a member's value is the token after its key. */
 export class JsonTape {
   bytes: Buffer = Buffer.alloc(0);
+  private view: DataView = new DataView(new ArrayBuffer(0));
   private tokens = new Int32Array(1024 * WIDTH);
   private readonly outer = new Int32Array(MAX_DEPTH);
 
   /** Says whether it is strict JSON. The encoding is not checked. */
   read(bytes: Buffer): boolean {
     this.bytes = bytes;
-    const { outer } = this;
-    const { length } = bytes;
+    if (this.view.buffer !== bytes.buffer) this.view = new DataView(bytes.buffer);
+    const { outer, view } = this;
+    const { length, byteOffset: offset } = bytes;
     let { tokens } = this;
-    let [at, token, depth] = [0, 0, 0];
+    let at = 0;
+    let token = 0;
+    let depth = 0;
     let isKey = false;
     let inObject = false;
     for (;;) {
@@ -58,22 +57,30 @@ export class JsonTape {
       tokens[token + 1] = at;
 
       if (byte === 0x22) {
-        let marks = 0;
+        let kind = STRING;
         let hash = 0;
-        for (at++; ; at++) {
-          if (at >= length) return false;
-          byte = bytes[at] as number;
-          const mark = MARKS[byte] as number;
-          if (mark === STOP) {
-            if (byte === 0x22) break;
-            if (byte !== 0x5c || !isEscape(bytes, at++)) return false;
-            marks |= HAS_ESCAPE | HAS_NON_NUMERIC;
-          } else {
-            marks |= mark;
-            hash = ((hash << 5) - hash + byte) | 0;
+        // Four bytes at a time. `stops` has the top bit set of the first that is a quote, a backslash or a control.
+        for (at++; ; ) {
+          const word = at + 4 <= length ? view.getInt32(offset + at, true) : lastWordOf(bytes, at);
+          const stops = (((word ^ 0x02020202) - 0x21212121) | ((word ^ 0x5c5c5c5c) - 0x01010101)) & ~word & 0x80808080;
+          if (stops === 0) {
+            hash = Math.imul(hash ^ word, MIXER);
+            hash ^= hash >>> 15;
+            at += 4;
+            continue;
           }
+          const bits = 24 - Math.clz32(stops & (~stops + 1));
+          hash = Math.imul(hash ^ (word & ((1 << bits) - 1)), MIXER);
+          hash ^= hash >>> 15;
+          at += bits >> 3;
+          byte = (word >> bits) & 0xff;
+          if (byte === 0x22) break;
+          if (byte !== 0x5c || !isEscape(bytes, at)) return false;
+          kind = STRING | HAS_ESCAPE;
+          hash ^= (bytes[at + 1] as number) << 24;
+          at += 2;
         }
-        tokens[token] = STRING | marks;
+        tokens[token] = kind;
         tokens[token + 2] = ++at;
         tokens[token + 3] = hash;
         token += WIDTH;
@@ -126,8 +133,8 @@ export class JsonTape {
     return (this.tokens[token] as number) & KIND;
   }
 
-  marks(token: number): number {
-    return this.tokens[token] as number;
+  hasEscape(token: number): boolean {
+    return ((this.tokens[token] as number) & HAS_ESCAPE) !== 0;
   }
 
   /** A string starts at its quote. */
@@ -147,7 +154,7 @@ export class JsonTape {
     return isLast ? this.bytes.lastIndexOf(0x7d) : this.bytes.lastIndexOf(0x2c, this.start(next));
   }
 
-  /** Of a string, as it is written. */
+  /** Of a string, as it is written. Two strings share one once in four billion times. */
   hash(token: number): number {
     return this.tokens[token + 3] as number;
   }
@@ -169,9 +176,10 @@ export class JsonTape {
 
   /** What a string holds, or how a number or a word is written. */
   text(token: number): string {
-    const [start, end] = [this.start(token), this.end(token)];
+    const start = this.start(token);
+    const end = this.end(token);
     if (this.kind(token) !== STRING) return this.bytes.toString('latin1', start, end);
-    return this.marks(token) & HAS_ESCAPE
+    return this.hasEscape(token)
       ? (JSON.parse(this.bytes.toString('utf8', start, end)) as string)
       : this.bytes.toString('utf8', start + 1, end - 1);
   }
@@ -191,7 +199,7 @@ export class JsonTape {
     if (object < 0 || this.kind(object) !== OBJECT) return found;
     for (let token = object + WIDTH, end = this.after(object); token < end; token = this.after(token + WIDTH)) {
       const isSame =
-        this.marks(token) & HAS_ESCAPE
+        this.hasEscape(token)
           ? this.text(token) === key.name
           : this.hash(token) === key.hash && this.isSpelt(token, key.bytes);
       if (isSame) found = token + WIDTH;
@@ -234,7 +242,13 @@ export function isSpace(byte: number): boolean {
 }
 
 function isEscape(bytes: Buffer, at: number): boolean {
-  return bytes[at + 1] === 0x2f || bytes[at + 1] === 0x22 || ESCAPE.test(bytes.toString('latin1', at, at + 6));
+  const next = bytes[at + 1];
+  if (next !== 0x75) return next === 0x2f || next === 0x22 || next === 0x6e || ESCAPED.includes(next ?? 0);
+  return isHex(bytes[at + 2]) && isHex(bytes[at + 3]) && isHex(bytes[at + 4]) && isHex(bytes[at + 5]);
+}
+
+export function isHex(byte = 0): boolean {
+  return (byte >= 0x30 && byte <= 0x39) || ((byte | 0x20) >= 0x61 && (byte | 0x20) <= 0x66);
 }
 
 /** -1 if there are none. */
@@ -242,4 +256,16 @@ function endOfDigits(bytes: Buffer, start: number): number {
   let at = start;
   while (at < bytes.length && (bytes[at] as number) >= 0x30 && (bytes[at] as number) <= 0x39) at++;
   return at === start ? -1 : at;
+}
+
+/** Four bytes as one number, with zeros for those past the end. */
+function lastWordOf(bytes: Buffer, at: number): number {
+  return (bytes[at] ?? 0) | ((bytes[at + 1] ?? 0) << 8) | ((bytes[at + 2] ?? 0) << 16);
+}
+
+const speller = new JsonTape();
+
+export function keyOf(name: string): Key {
+  speller.read(Buffer.from(JSON.stringify(name)));
+  return { name, bytes: new Uint8Array(Buffer.from(name)), hash: speller.hash(0) };
 }

@@ -1,5 +1,5 @@
 /** A delivery that is looked into where it lies, in the bytes of its record. */
-import { ARRAY, FRACTION, HAS_ESCAPE, INTEGER, JsonTape, keyOf, OBJECT, STRING, type Key } from '../data/jsonTape';
+import { ARRAY, FRACTION, INTEGER, JsonTape, keyOf, OBJECT, STRING, type Key } from '../data/jsonTape';
 import { readJson } from '../data/readJson';
 import type { Value } from '../data/value';
 import { CAPTURE_KEYS, deliveriesIn } from './captures';
@@ -88,7 +88,7 @@ export class TapeMessage implements Message {
     this.root = root;
     if (tape.kind(root) !== OBJECT) return;
     for (let key = tape.inside(root), end = tape.after(root); key < end; key = tape.after(tape.inside(key)))
-      slots[(tape.marks(key) & HAS_ESCAPE ? keyOf(tape.text(key)).hash : tape.hash(key)) & (SLOTS - 1)] = serial;
+      slots[(tape.hasEscape(key) ? keyOf(tape.text(key)).hash : tape.hash(key)) & (SLOTS - 1)] = serial;
   }
 
   private top(key: Key): number {

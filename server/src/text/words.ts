@@ -40,7 +40,12 @@ function sortedLetters(word: string): string {
 
 /** With commas between the thousands. */
 export function number(amount: number): string {
-  return amount < 1000 ? String(amount) : amount.toLocaleString('en-US');
+  return amount < 1000 ? String(amount) : withCommas(String(Math.round(amount * 1000) / 1000));
+}
+
+/** `Intl` would take longer to load than most commands take to print. */
+export function withCommas(numeral: string): string {
+  return numeral.replace(/\d+/, (whole) => whole.replace(/\B(?=(?:\d{3})+$)/g, ','));
 }
 
 /** Such as "a, b, and 3 more". */

@@ -8,9 +8,9 @@ import { requestsOf } from '../payloads/capturedFixtures';
 import { DEFAULTS_FILE, isFixtureFile, readFixture, subfolderOf, tolerantly } from '../payloads/fixture';
 import type { FixtureText } from '../payloads/fixture';
 import type { EventSettings } from '../payloads/profile/profile';
+import { byName } from '../text/order';
 import { STDIN } from './byteLines';
 import { confinedTo, FileError, isFolder, readText } from './files';
-import { byName } from './fixtures';
 import type { Workspace } from './workspace';
 
 /** A `.json` file that is larger holds many requests, or one that is worth no second reading. */

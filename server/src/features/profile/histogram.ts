@@ -1,7 +1,7 @@
 import type { Distribution } from '../../payloads/profile/profile';
+import { withCommas } from '../../text/words';
 
 const MAX_BINS = 12;
-const FORMAT = new Intl.NumberFormat('en-US', { maximumSignificantDigits: 10 });
 
 export interface Bin {
   /** Such as "3" or "20 to 30", which does not include 30. */
@@ -12,7 +12,7 @@ export interface Bin {
 export function printAmount(value: number): string {
   const size = Math.abs(value);
   if (size >= 1e21 || (size > 0 && size < 1e-6)) return value.toExponential(2);
-  return Number.isInteger(value) && size < 1000 ? String(value) : FORMAT.format(value);
+  return Number.isInteger(value) && size < 1000 ? String(value) : withCommas(String(Number(value.toPrecision(15))));
 }
 
 /** A dozen bins at most, ascending. They are equally wide, unless nearly all values would then share the first. */

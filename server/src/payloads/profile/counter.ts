@@ -2,7 +2,7 @@
 import { ARRAY, FALSE, INTEGER, NULL, OBJECT, STRING, TRUE, type JsonTape } from '../../data/jsonTape';
 import { DistributionCounter } from './distribution';
 import { isIdLike } from './names';
-import type { Location } from './profile';
+import { FORMATS, type Location } from './profile';
 import { DECIMAL_TEXT, formatOf, INTEGER_TEXT, NO_FORMAT, numberIn } from './scalars';
 
 /** A field with more values than this is no enum. */
@@ -22,13 +22,21 @@ export interface Visit {
   places: number;
 }
 
-/** One way in which a key or a value is written. */
-interface Spelling<Meaning> {
+/** One way in which a key is written. */
+interface Spelling {
   readonly bytes: Uint8Array;
   readonly hash: number;
-  readonly meaning: Meaning;
-  /** Of a key, the one that came after it the last time. */
-  next: Spelling<Meaning> | undefined;
+  readonly field: Counter;
+  /** The key that came after it the last time. */
+  next: Spelling | undefined;
+}
+
+/** One way in which a string is written. Among so few, its hash tells it apart. */
+interface Text {
+  readonly text: string;
+  readonly hash: number;
+  readonly format: number;
+  count: number;
 }
 
 export class Counter {
@@ -47,7 +55,7 @@ export class Counter {
   nonEmpty = 0;
   /** `null` once there are too many. */
   integers: Map<number, { count: number }> | undefined | null = undefined;
-  texts: Spelling<{ readonly text: string; count: number }>[] | undefined | null = undefined;
+  texts: Text[] | undefined | null = undefined;
   items: Counter | undefined = undefined;
   entries: Counter | undefined = undefined;
   fields: Map<string, Counter> | undefined = undefined;
@@ -55,8 +63,8 @@ export class Counter {
   isFull = false;
 
   private serial = -1;
-  private keys: Map<number, Spelling<Counter>> | undefined = undefined;
-  private firstKey: Spelling<Counter> | undefined = undefined;
+  private keys: Map<number, Spelling> | undefined = undefined;
+  private firstKey: Spelling | undefined = undefined;
   private members: Counter[] | undefined = undefined;
   /** How many fields no object has lacked yet. */
   private steady = 0;
@@ -84,21 +92,26 @@ export class Counter {
   private addString(tape: JsonTape, token: number): void {
     const start = tape.start(token) + 1;
     const end = tape.end(token) - 1;
-    const format = start === end ? NO_FORMAT : formatOf(tape, token);
-    if (start === end) this.empty++;
-    if (format !== NO_FORMAT) {
-      const formats = (this.formats ??= new Array<number>(NO_FORMAT).fill(0));
-      formats[format] = (formats[format] as number) + 1;
-      if (format === INTEGER_TEXT || format === DECIMAL_TEXT)
-        (this.numericTexts ??= new DistributionCounter()).add(numberIn(tape.bytes, start, end));
-    }
-    if (this.texts === null) return;
+    const known = this.texts === null ? undefined : this.textAt(tape, token);
+    if (known) known.count++;
+    if (start === end) return void this.empty++;
+    const format = known ? known.format : formatOf(tape, token);
+    if (format === NO_FORMAT) return;
+    const formats = (this.formats ??= FORMATS.map(() => 0));
+    formats[format] = (formats[format] as number) + 1;
+    if (format === INTEGER_TEXT || format === DECIMAL_TEXT)
+      (this.numericTexts ??= new DistributionCounter()).add(numberIn(tape.bytes, start, end));
+  }
+
+  private textAt(tape: JsonTape, token: number): Text | undefined {
     const texts = (this.texts ??= []);
     const hash = tape.hash(token);
-    for (const known of texts)
-      if (known.hash === hash && tape.isSpelt(token, known.bytes)) return void known.meaning.count++;
-    if (texts.length === MAX_VALUES || end - start > MAX_VALUE_LENGTH) this.texts = null;
-    else texts.push(spellingOf(tape, token, { text: tape.text(token), count: 1 }));
+    for (let index = 0; index < texts.length; index++) if ((texts[index] as Text).hash === hash) return texts[index];
+    if (texts.length === MAX_VALUES || tape.end(token) - tape.start(token) - 2 > MAX_VALUE_LENGTH)
+      return void (this.texts = null);
+    const text = { text: tape.text(token), hash, format: formatOf(tape, token), count: 0 };
+    texts.push(text);
+    return text;
   }
 
   private addNumber(tape: JsonTape, token: number, isInteger: boolean): void {
@@ -132,16 +145,16 @@ export class Counter {
     const holder = this.kinds[OBJECT] as number;
     const members = (this.members ??= []);
     let steady = 0;
-    let previous: Spelling<Counter> | undefined;
+    let previous: Spelling | undefined;
     // Of two equal keys the last wins, so all keys are looked at before any value is.
     for (let index = 0, key = tape.inside(object); index < size; index++, key = tape.after(tape.inside(key))) {
       let spelling = previous ? previous.next : this.firstKey;
-      if (spelling === undefined || spelling.hash !== tape.hash(key) || !tape.isSpelt(key, spelling.bytes)) {
+      if (spelling === undefined || spelling.hash !== tape.hash(key)) {
         spelling = this.keyAt(visit, key);
         if (previous) previous.next = spelling;
         else this.firstKey = spelling;
       }
-      const member = spelling ? spelling.meaning : (this.entries ??= this.child(visit));
+      const member = spelling ? spelling.field : (this.entries ??= this.child(visit));
       if (spelling && member.holder !== holder && member.firstAbsence === undefined) steady++;
       member.holder = holder;
       member.token = key;
@@ -156,9 +169,9 @@ export class Counter {
   }
 
   /** Nothing for the key of an entry. */
-  private keyAt(visit: Visit, key: number): Spelling<Counter> | undefined {
+  private keyAt(visit: Visit, key: number): Spelling | undefined {
     const { tape } = visit;
-    const known = (this.keys ??= new Map<number, Spelling<Counter>>()).get(tape.hash(key));
+    const known = (this.keys ??= new Map<number, Spelling>()).get(tape.hash(key));
     if (known && tape.isSpelt(key, known.bytes)) return known;
     const name = tape.text(key);
     const fields = (this.fields ??= new Map<string, Counter>());
@@ -172,7 +185,8 @@ export class Counter {
       if (this.kinds[OBJECT] === 1) this.steady++;
       else field.firstAbsence = this.examples[OBJECT];
     }
-    const spelling = spellingOf(tape, key, field);
+    const bytes = new Uint8Array(tape.bytes.subarray(tape.start(key) + 1, tape.end(key) - 1));
+    const spelling = { bytes, hash: tape.hash(key), field, next: undefined };
     if (this.keys.size < MAX_FIELDS * 2) this.keys.set(spelling.hash, spelling);
     return spelling;
   }
@@ -189,9 +203,4 @@ export class Counter {
     visit.places++;
     return new Counter(this.depth + 1);
   }
-}
-
-function spellingOf<Meaning>(tape: JsonTape, token: number, meaning: Meaning): Spelling<Meaning> {
-  const bytes = new Uint8Array(tape.bytes.subarray(tape.start(token) + 1, tape.end(token) - 1));
-  return { bytes, hash: tape.hash(token), meaning, next: undefined };
 }

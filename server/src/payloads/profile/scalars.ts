@@ -1,5 +1,5 @@
 /** Reads numbers, times and formats straight from the bytes of JSON. */
-import { HAS_AT, HAS_ESCAPE, HAS_NON_NUMERIC, HAS_SPACE, type JsonTape } from '../../data/jsonTape';
+import { isHex, type JsonTape } from '../../data/jsonTape';
 import { FORMATS } from './profile';
 
 /** Places in `FORMATS`. */
@@ -10,7 +10,9 @@ export const NO_FORMAT = FORMATS.length;
 
 const SAFE_DIGITS = 15;
 const TENS = Array.from({ length: SAFE_DIGITS + 1 }, (_, power) => 10 ** power);
-const [DASH, POINT, COLON] = [0x2d, 0x2e, 0x3a];
+const DASH = 0x2d;
+const POINT = 0x2e;
+const COLON = 0x3a;
 const DAYS_BEFORE = [0, 31, 59, 90, 120, 151, 181, 212, 243, 273, 304, 334];
 
 /** The bytes must be a number. */
@@ -28,23 +30,21 @@ export function numberIn(bytes: Buffer, start: number, end: number): number {
   return bytes[start] === DASH ? 0 - value : value;
 }
 
-/** Of a string that is not empty. */
+/** Of a string. */
 export function formatOf(tape: JsonTape, token: number): number {
   const { bytes } = tape;
-  const marks = tape.marks(token);
   const start = tape.start(token) + 1;
   const end = tape.end(token) - 1;
-  if (end - start >= 10 && bytes[start + 4] === DASH && !Number.isNaN(timeIn(bytes, start, end)))
-    return end - start === 10 ? DATE : zoneAt(bytes, start, end) < end ? DATE_TIME : LOCAL_DATE_TIME;
+  const first = bytes[start] as number;
+  if (first === 0x68 && end - start > 8 && isUrl(bytes, start)) return URL;
   if (end - start === 36 && isUuid(bytes, start)) return UUID;
-  if (!(marks & HAS_NON_NUMERIC)) return numericFormat(bytes, start, end);
-  if (marks & HAS_SPACE) return NO_FORMAT;
-  if (end - start > 8 && bytes[start] === 0x68 && bytes[start + 1] === 0x74 && bytes[start + 2] === 0x74) {
-    const colon = bytes[start + 4] === 0x73 ? start + 5 : start + 4;
-    const slash = marks & HAS_ESCAPE && bytes[colon + 1] === 0x5c ? colon + 2 : colon + 1;
-    if (bytes[start + 3] === 0x70 && bytes[colon] === COLON && bytes[slash] === 0x2f) return URL;
+  if (first <= 0x39) {
+    if (end - start >= 10 && bytes[start + 4] === DASH && !Number.isNaN(timeIn(bytes, start, end)))
+      return end - start === 10 ? DATE : zoneAt(bytes, start, end) < end ? DATE_TIME : LOCAL_DATE_TIME;
+    const format = numericFormat(bytes, start, end);
+    if (format !== NO_FORMAT) return format;
   }
-  return marks & HAS_AT && isEmail(bytes, start, end) ? EMAIL : NO_FORMAT;
+  return isEmail(bytes, start, end) ? EMAIL : NO_FORMAT;
 }
 
 /** An ISO 8601 date or time in milliseconds, or NaN. One without a zone is taken as UTC. */
@@ -107,7 +107,7 @@ function numericFormat(bytes: Buffer, start: number, end: number): number {
   let format = first < end ? INTEGER_TEXT : NO_FORMAT;
   for (let at = first; at < end; at++) {
     if (isDigit(bytes[at] as number)) continue;
-    if (bytes[at] === DASH || format === DECIMAL_TEXT || at === first || at === end - 1) return NO_FORMAT;
+    if (bytes[at] !== POINT || format === DECIMAL_TEXT || at === first || at === end - 1) return NO_FORMAT;
     format = DECIMAL_TEXT;
   }
   return format;
@@ -116,20 +116,28 @@ function numericFormat(bytes: Buffer, start: number, end: number): number {
 function isUuid(bytes: Buffer, start: number): boolean {
   for (let index = 0; index < 36; index++) {
     const byte = bytes[start + index] as number;
-    const isHex = isDigit(byte) || ((byte | 0x20) >= 0x61 && (byte | 0x20) <= 0x66);
-    if (index === 8 || index === 13 || index === 18 || index === 23 ? byte !== DASH : !isHex) return false;
+    if (index === 8 || index === 13 || index === 18 || index === 23 ? byte !== DASH : !isHex(byte)) return false;
   }
   return true;
 }
 
+/** PHP writes a slash with a backslash. */
+function isUrl(bytes: Buffer, start: number): boolean {
+  if (bytes[start + 1] !== 0x74 || bytes[start + 2] !== 0x74 || bytes[start + 3] !== 0x70) return false;
+  const colon = bytes[start + 4] === 0x73 ? start + 5 : start + 4;
+  return bytes[colon] === COLON && bytes[bytes[colon + 1] === 0x5c ? colon + 2 : colon + 1] === 0x2f;
+}
+
+/** From the end, where most other texts soon prove to be none. */
 function isEmail(bytes: Buffer, start: number, end: number): boolean {
+  let at = end - 1;
+  while (at > start && (bytes[at] as number) > 0x40 && bytes[at] !== 0x5f) at--;
+  if (bytes[at] !== POINT || at === end - 1) return false;
   let sign = -1;
-  let point = -1;
-  for (let at = start; at < end; at++) {
-    const byte = bytes[at];
-    if (byte === COLON || (byte === 0x40 && sign >= 0)) return false;
-    if (byte === 0x40) sign = at;
-    else if (byte === POINT) point = at;
+  for (let before = at - 1; before >= start; before--) {
+    const byte = bytes[before];
+    if (byte === COLON || byte === 0x20 || (byte === 0x40 && sign >= 0)) return false;
+    if (byte === 0x40) sign = before;
   }
-  return sign > start && point > sign + 1 && point < end - 1;
+  return sign > start && at > sign + 1;
 }

@@ -32,7 +32,7 @@ export function summarize(counter: Counter, name = '', of = counter.present): Fi
   }
   if (counter.firstAbsence) examples.absent = counter.firstAbsence;
   const values = new Map<string, number>();
-  for (const { meaning } of texts ?? []) values.set(meaning.text, (values.get(meaning.text) ?? 0) + meaning.count);
+  for (const { text, count } of texts ?? []) values.set(text, (values.get(text) ?? 0) + count);
   const field: FieldProfile = {
     present,
     of,

@@ -22,7 +22,7 @@ export function verdictOf({ present, of }: Pick<FieldProfile, 'present' | 'of'>)
 export function printBound(observations: number): string {
   const percent = absenceBound(observations) * 100;
   const scale = 10 ** (percent >= 0.99 && percent < 1.1 ? 3 : 1 - Math.floor(Math.log10(percent)));
-  return `${(Math.ceil(percent * scale) / scale).toLocaleString('en-US', { maximumSignificantDigits: 4 })}%`;
+  return `${Number((Math.ceil(percent * scale) / scale).toPrecision(4))}%`;
 }
 
 /** The values of a field that behaves like an enum: there are few, and they repeat. The most frequent first. */
