@@ -11,7 +11,7 @@ import { Mocks } from './mocks';
 import { asText } from './properties';
 import { Storage } from './storage';
 
-const FILE_REFERENCE = /^\{\{\s*files(?:\[\s*(["'])(.*)\1\s*\]|\.(\w+))\s*\}\}$/;
+export const FILE_REFERENCE = /^\{\{\s*files(?:\[\s*(["'])(.*)\1\s*\]|\.(\w+))\s*\}\}$/;
 
 export interface RunOptions {
   readonly host?: RunHost;

@@ -1,0 +1,154 @@
+import type { Transform } from '../../flow/flow';
+import { ancestorsOf, argumentsOf, chainParentOf, subtree, type Node } from '../../jsonata/ast';
+import type { Scopes } from '../../jsonata/scopes';
+import type { Formula } from './formula';
+
+const TESTS = new Set(['exists', 'type', 'boolean', 'not']);
+const AGGREGATES = new Set(['sum', 'max', 'min', 'average', 'count', 'join', 'reduce', 'distinct']);
+const ARITHMETIC = new Set(['+', '-', '*', '/', '%']);
+
+/**
+ * What may have made the value under some keys of a transform's result, the likeliest first. With `isPerItem` the
+ * damage is to one item of a list, so a fallback for all of them together does not meet it.
+ */
+export function jsonataFormulas(transform: Transform, keys: readonly string[], isPerItem: boolean): Formula[] {
+  const { tree, scopes, scalar } = transform;
+  const pairs = tree.nodes.flatMap((node) => ('pairs' in node ? node.pairs : []));
+  const keyOf = (node: Node): string[] =>
+    pairs.flatMap(({ key, value }) => (value === node && key.kind === 'string' ? key.value : []));
+  const nearest = keys.findLastIndex((name) => pairs.some(({ value }) => keyOf(value)[0] === name));
+  const fitOf = (node: Node): number => {
+    const around = ancestorsOf(node).flatMap(keyOf);
+    return around.reduce((sum, name) => sum + (keys.includes(name) ? 1 : -1), 0);
+  };
+  const named = pairs.map(({ value }) => value).filter((value) => nearest >= 0 && keyOf(value)[0] === keys[nearest]);
+  const best = Math.max(...named.map(fitOf));
+  const values = named.length > 0 ? named.filter((node) => fitOf(node) === best) : [resultOf(tree.root)];
+
+  return values.map((value) => {
+    const own = withDefinitions([value], scopes);
+    const reads = [...withDefinitions([...own, ...surroundingsOf(value, scopes)], scopes)].flatMap((node) => {
+      const key = node.kind === 'name' ? node.name : node.kind === 'string' ? node.value : undefined;
+      if (key === undefined || (node.kind === 'string' && !isKeyOfRead(node, scopes))) return [];
+      const read = node.kind === 'string' && node.parent?.kind === 'call' ? node.parent : node;
+      return [{ key, span: scalar.toFile(node), isGuarded: isGuarded(read, scopes, isPerItem, new Set()) }];
+    });
+    const calls = [...own].map((node) => scopes.builtinOf(node)?.name ?? '');
+    const calculates =
+      calls.some((name) => AGGREGATES.has(name) && name !== 'distinct' && name !== 'join') ||
+      [...own].some((node) => node.kind === 'binary' && ARITHMETIC.has(node.operator));
+    const kind = isCopy(value, scopes) ? 'copy' : calls.includes('sum') ? 'sum' : calculates ? 'arithmetic' : 'other';
+    return { span: scalar.toFile(value), reads, kind };
+  });
+}
+
+function resultOf(node: Node): Node {
+  const last = node.kind === 'block' ? node.expressions.at(-1) : undefined;
+  return last ? resultOf(last) : node;
+}
+
+/** All nodes in these, and in the values of the variables that they use. */
+function withDefinitions(nodes: readonly Node[], scopes: Scopes): Set<Node> {
+  const found = new Set(nodes.flatMap(subtree));
+  for (const node of found)
+    for (const { parent } of scopes.bindingsOf(node))
+      if (parent?.kind === 'bind') for (const inner of subtree(parent.value)) found.add(inner);
+  return found;
+}
+
+/** What chooses whether a node is evaluated, and on what. */
+function surroundingsOf(node: Node, scopes: Scopes): Node[] {
+  return [node, ...ancestorsOf(node)].flatMap((inner): readonly Node[] => {
+    const { parent } = inner;
+    if (parent?.kind === 'condition') return [parent.test];
+    if (parent?.kind === 'path') return parent.steps.slice(0, parent.steps.indexOf(inner));
+    if (parent?.kind === 'group') return [parent.subject];
+    if (parent?.kind === 'call') return inner.kind === 'lambda' ? argumentsOf(parent).slice(0, 1) : [];
+    if (parent?.kind !== 'bind' || inner.kind !== 'lambda') return [];
+    return usesOf(parent.variable, scopes).flatMap((use) => use.parent ?? []);
+  });
+}
+
+function usesOf(binding: Node, scopes: Scopes): Node[] {
+  return scopes.references.filter((reference) => scopes.bindingsOf(reference).some((one) => one === binding));
+}
+
+function isKeyOfRead({ parent }: Node, scopes: Scopes): boolean {
+  return parent?.kind === 'path' || (parent?.kind === 'call' && scopes.builtinOf(parent.callee)?.name === 'lookup');
+}
+
+function isCopy(node: Node, scopes: Scopes): boolean {
+  const isAll = (parts: readonly Node[]): boolean => parts.every((part) => isCopy(part, scopes));
+  switch (node.kind) {
+    case 'name':
+    case 'wildcard':
+    case 'descendants':
+    case 'parent':
+      return true;
+    case 'variable': {
+      const value = scopes.valueOf(node);
+      return !value || (value.end <= node.start && isCopy(value, scopes));
+    }
+    case 'path':
+      return isAll(node.steps.filter(({ kind }) => kind !== 'string'));
+    case 'array':
+      return isAll(node.items);
+    case 'block':
+      return isAll(node.expressions.slice(-1));
+    case 'filter':
+      return node.predicate.kind === 'literal' && isCopy(node.subject, scopes);
+    default:
+      return 'subject' in node && node.kind !== 'group' && isCopy(node.subject, scopes);
+  }
+}
+
+/** Follows the nothing that a node may give outwards, through variables and functions, to a test or a fallback. */
+function isGuarded(node: Node, scopes: Scopes, isPerItem: boolean, seen: Set<Node>): boolean {
+  if (seen.has(node)) return false;
+  seen.add(node);
+  const goesOn = (next: Node): boolean => isGuarded(next, scopes, isPerItem, seen);
+  const { parent } = node;
+  if (!parent) return false;
+  if (chainParentOf(node)) return goesOn(parent);
+  switch (parent.kind) {
+    case 'block':
+      return parent.expressions.at(-1) === node && goesOn(parent);
+    case 'negation':
+      return goesOn(parent);
+    case 'bind':
+      return usesOf(parent.variable, scopes).some(goesOn);
+    case 'condition':
+      return parent.test === node || goesOn(parent);
+    case 'filter':
+      return true;
+    case 'array':
+      // `[a, 0][0]` is an old way to write a default.
+      return parent.items.length > 1 && parent.parent?.kind === 'filter';
+    case 'call': {
+      const name = scopes.builtinOf(parent.callee)?.name;
+      if (name !== undefined) return TESTS.has(name) || meetsCall(name, parent);
+      const callee = scopes.valueOf(parent.callee);
+      const parameter = callee?.kind === 'lambda' ? callee.parameters[argumentsOf(parent).indexOf(node)] : undefined;
+      return (parameter !== undefined && usesOf(parameter, scopes).some(goesOn)) || goesOn(parent);
+    }
+    case 'binary': {
+      const { operator, left, right } = parent;
+      const other = left === node ? right : left;
+      if (operator === '??' || operator === '?:') return left === node || goesOn(parent);
+      if (operator === 'and' || operator === 'or') return true;
+      if (operator === '=' || operator === '!=')
+        return (other.kind === 'literal' && other.value === null) || (other.kind === 'string' && other.value === '');
+      if (operator !== '~>') return ARITHMETIC.has(operator) && goesOn(parent);
+      const name = scopes.builtinOf(right.kind === 'call' ? right.callee : right)?.name ?? '';
+      return TESTS.has(name) || meetsCall(name, parent);
+    }
+    default:
+      return false;
+  }
+
+  function meetsCall(name: string, call: Node): boolean {
+    if (isPerItem && AGGREGATES.has(name)) return false;
+    const isCompared = call.parent?.kind === 'binary' && /^(?:[<>]=?|!?=)$/.test(call.parent.operator);
+    return (name === 'count' && isCompared) || goesOn(call);
+  }
+}

@@ -1,0 +1,52 @@
+/** The words of a report, for a terminal and for the editor. */
+import { abbreviate, count } from '../../text/words';
+import { CHANGE_NAMES, type ProbeFinding, type ProbeReport, type Verdict } from './report';
+
+const MAX_PAYLOAD_WIDTH = 600;
+const MAX_OTHERS = 4;
+const NOT_TRIED = '·';
+
+export function summaryOf({ findings, trials, probed }: ProbeReport): string {
+  const kinds = (['crash', 'silent', 'shape'] as const).flatMap((kind) => {
+    const amount = findings.filter(({ finding }) => finding === kind).length;
+    return amount > 0 ? `${amount} ${kind}` : [];
+  });
+  const found = findings.length > 0 ? `${count(findings.length, 'finding')} (${kinds.join(', ')})` : 'No findings';
+  return `${found} in ${count(trials, 'damaged payload')}, made from ${count(probed, 'fixture')}.`;
+}
+
+export function shownPayload({ payload }: ProbeFinding): string {
+  return abbreviate(payload, MAX_PAYLOAD_WIDTH);
+}
+
+/** The lines under a finding. */
+export function detailsOf(finding: ProbeFinding): string[] {
+  const { fixture, also } = finding;
+  const others = also.slice(0, MAX_OTHERS).map(({ path, change }) => `${path} ${change}`);
+  const more = also.length > MAX_OTHERS ? `, and ${also.length - MAX_OTHERS} more` : '';
+  return [
+    `payload: ${shownPayload(finding)}`,
+    `made from: ${fixture}`,
+    ...(also.length > 0 ? [`also: ${others.join(', ')}${more}`] : []),
+  ];
+}
+
+/** A row for each field and a column for each change. Harm is in capitals, so that it stands out without colour. */
+export function tableOf({ fields }: ProbeReport, tint = (text: string, _verdict: Verdict): string => text): string[] {
+  const changes = CHANGE_NAMES.filter((name) => fields.some(({ verdicts }) => verdicts[name]));
+  const width = Math.min(60, Math.max('field'.length, ...fields.map(({ path }) => path.length)));
+  const row = (label: string, cells: readonly string[]): string => [label.padEnd(width), ...cells].join('  ').trimEnd();
+  const cell = (verdict: Verdict | undefined): string => {
+    const isHarm = verdict === 'crash' || verdict === 'silent' || verdict === 'shape';
+    const text = isHarm ? verdict.toUpperCase() : (verdict ?? NOT_TRIED);
+    return (verdict ? tint(text, verdict) : text) + ' '.repeat('tolerated'.length - text.length);
+  };
+  const heads = changes.map((name) => name.padEnd('tolerated'.length));
+  const rows = fields.map(({ path, verdicts }) =>
+    row(
+      path,
+      changes.map((name) => cell(verdicts[name])),
+    ),
+  );
+  return rows.length > 0 ? [row('field', heads), ...rows] : ['The flow reads no field of these payloads.'];
+}
