@@ -8,6 +8,7 @@ import { FlowFile } from '../../server/src/flow/flow';
 import { FlowTypes } from '../../server/src/flow/types/flowTypes';
 import { runFlow } from '../../server/src/flow/run/execution';
 import { readFixture } from '../../server/src/payloads/fixture';
+import { readStoredProfile } from '../../server/src/payloads/stored/read';
 import { applyEdits, textOf } from '../../server/src/text/span';
 
 export { logTask, transformTask } from '../../server/src/rules/support/examples';
@@ -46,8 +47,8 @@ export function fixtureOf({ payload, scenario, defaults } = {}) {
   });
 }
 
-/** `payloads` is a list, or an object by file name. A name that ends in `.case.json` makes a scenario. */
-export function checking({ payloads = [], schema, grades } = {}) {
+/** `payloads` is a list, or an object by file name. A name that ends in `.case.json` makes a scenario. `profile` is the text of a stored one. */
+export function checking({ payloads = [], schema, profile, grades } = {}) {
   const collector = new SampleCollector();
   for (const [key, value] of Object.entries(payloads)) {
     const name = Array.isArray(payloads) ? `${key}.json` : key;
@@ -55,6 +56,12 @@ export function checking({ payloads = [], schema, grades } = {}) {
     collector.attempt(name, () => collector.set(name, readFixture({ own }), () => own));
   }
   if (schema) collector.setSchema(readJson(JSON.stringify(schema)));
+  if (profile)
+    collector.setProfile(readStoredProfile('_profile.json', profile), {
+      path: '_profile.json',
+      text: profile,
+      line: 0,
+    });
   return { samplesOf: () => collector.samples, grades };
 }
 

@@ -2,6 +2,7 @@ import { readdirSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { RULES } from '../../server/src/rules';
 import { check, flowOf } from '../support/flows';
+import { storedText } from '../support/streams';
 
 const tasksOf = (text) =>
   text
@@ -11,8 +12,9 @@ const tasksOf = (text) =>
 const block = (text) => `\`\`\`yaml\n${text.trimEnd()}\n\`\`\``;
 
 // `npm run docs` writes the pages again from the rules.
-describe.each(RULES)('$name', ({ name, severity, explanation, example, payloads = [] }) => {
-  const found = check(flowOf(example), { payloads });
+describe.each(RULES)('$name', ({ name, severity, explanation, example, payloads = [], profiled }) => {
+  const profile = profiled && storedText(Array(300).fill(profiled));
+  const found = check(flowOf(example), { payloads, profile });
   const [{ message, fixes: [fix] = [], fixed: [fixed] = [] } = {}] = found;
 
   test('reports its example, and its fix mends it', () => {
@@ -30,6 +32,7 @@ describe.each(RULES)('$name', ({ name, severity, explanation, example, payloads 
       ...payloads
         .map((payload) => `With the fixture \`${typeof payload === 'string' ? payload : JSON.stringify(payload)}\``)
         .map((line, index) => (index > 0 ? line.replace('With', 'And') : line)),
+      ...(profiled ? [`And a \`_profile.json\` of 300 payloads like \`${JSON.stringify(profiled)}\``] : []),
       `> ${message}`,
       ...(fix ? [`${fix.safe ? 'Safe fix' : 'Fix'}: ${fix.title}.`, block(tasksOf(fixed))] : []),
     ];

@@ -27,6 +27,7 @@ const parsed = (text: string): ReturnType<typeof memo> =>
  * the nearest object that lacks it.
  */
 export function locate(source: Source, place: Observed | undefined, kinds?: readonly Kind[]): FilePlace | undefined {
+  if (source.stored) return source.stored.placeOf(place);
   const fixture = source.text?.();
   if (!fixture) return undefined;
   const { text, request } = fixture;

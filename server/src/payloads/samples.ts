@@ -1,6 +1,7 @@
 import { tryReadJson } from '../data/readJson';
 import { mapOf, type Value } from '../data/value';
 import { fieldOf, union, without } from '../shape/combine';
+import { isLabelOf } from '../shape/compare';
 import { shapeOfObserved } from '../shape/fromObserved';
 import { variantsOf } from '../shape/fromSchema';
 import { Observed } from '../shape/observed';
@@ -8,10 +9,13 @@ import { NEVER, type Shape } from '../shape/shape';
 import { UNSEEN, worldOf, worldsOf, type Worlds } from '../shape/worlds';
 import { eventTypeOf } from './eventType';
 import { FixtureError, subfolderOf, type Fixture, type FixtureProblem, type FixtureText } from './fixture';
+import type { FilePlace } from './locate';
+import type { EventProfile, Profile } from './profile/profile';
+import { observeEvent, sourceOfEvent } from './stored/observe';
 
 export const SCHEMA_FILE = '_schema.json';
 
-/** A fixture, or one alternative of the schema. */
+/** A fixture, one alternative of the schema, or one event type of the stored profile. */
 export interface Source {
   readonly name: string;
   readonly event?: string;
@@ -21,6 +25,12 @@ export interface Source {
   readonly isSchema?: boolean;
   /** Reads it again, to point at a place in it. */
   readonly text?: () => FixtureText | undefined;
+  /** If it is of the stored profile: the event type as that names it, its counts, and the line of each field. */
+  readonly stored?: {
+    readonly event: string;
+    readonly counts: EventProfile;
+    readonly placeOf: (place: Observed | undefined) => FilePlace | undefined;
+  };
 }
 
 /** All that the fixtures of a flow show. It does not change. */
@@ -30,6 +40,8 @@ export class Samples {
   readonly subfolders: ReadonlyMap<string, Worlds>;
   readonly meantToFail: Worlds;
   readonly declared: Worlds;
+  /** The event types of the stored profile. Each is many payloads, so a test narrows it less than it does a fixture. */
+  readonly pooled: Worlds;
   /** The plain payloads. */
   readonly payload: Shape;
 
@@ -39,6 +51,7 @@ export class Samples {
     schema: Shape,
     /** The files that could not be read. */
     readonly problems: readonly FixtureProblem[] = [],
+    readonly profile?: Profile,
   ) {
     const where = (holds: (source: Source) => unknown): Worlds =>
       worldsOf(sources.flatMap((source, index) => (source && holds(source) ? [index] : [])));
@@ -55,6 +68,7 @@ export class Samples {
     this.subfolders = grouped('subfolder');
     this.meantToFail = where(({ isMeantToFail }) => isMeantToFail);
     this.declared = where(({ isSchema }) => isSchema);
+    this.pooled = where(({ stored }) => stored);
     this.payload = union(this.given('payload'), schema);
   }
 
@@ -77,6 +91,7 @@ export class SampleCollector {
   private readonly vacant: number[] = [];
   private readonly problems = new Map<string, FixtureProblem>();
   private schema: Value | undefined;
+  private stored: { readonly profile: Profile; readonly indexes: readonly number[] } | undefined;
   private current: Samples | undefined;
 
   /** The same object until something changes. */
@@ -85,15 +100,21 @@ export class SampleCollector {
     const variants = this.schema === undefined ? [] : variantsOf(this.schema);
     const declared = variants.map(({ shapeIn }, index) => shapeIn(worldOf(this.sources.length + index) | UNSEEN));
     const sources = [
-      ...this.sources,
+      ...(this.stored ? namedAlike(this.sources) : this.sources),
       ...variants.map(({ name }) => ({
         name: SCHEMA_FILE,
         event: variants.length > 1 ? name : undefined,
         isSchema: true,
       })),
     ];
-    const root = this.indexes.size > 0 ? shapeOfObserved(this.observed) : NEVER;
-    return (this.current = new Samples(sources, root, union(...declared), [...this.problems.values()]));
+    const root = this.indexes.size > 0 || this.stored ? shapeOfObserved(this.observed) : NEVER;
+    return (this.current = new Samples(
+      sources,
+      root,
+      union(...declared),
+      [...this.problems.values()],
+      this.stored?.profile,
+    ));
   }
 
   /** `name` is the path in the folder of fixtures. */
@@ -132,9 +153,25 @@ export class SampleCollector {
     const index = this.indexes.get(name);
     this.setProblem(name, undefined);
     if (index === undefined) return;
+    this.indexes.delete(name);
+    this.vacate(index);
+  }
+
+  /** `file` is what it was read from. */
+  setProfile(profile: Profile | undefined, file?: FixtureText): void {
+    for (const index of this.stored?.indexes ?? []) this.vacate(index);
+    const indexes = [...(profile?.events ?? [])].map(([name, event]) => {
+      const index = this.vacant.pop() ?? this.sources.length;
+      this.sources[index] = sourceOfEvent(name, event, file);
+      observeEvent(this.observed, event, index);
+      return index;
+    });
+    [this.stored, this.current] = [profile && { profile, indexes }, undefined];
+  }
+
+  private vacate(index: number): void {
     this.observed.remove(index);
     this.sources[index] = undefined;
-    this.indexes.delete(name);
     this.vacant.push(index);
   }
 
@@ -159,4 +196,14 @@ export class SampleCollector {
   setSchema(schema: Value | undefined): void {
     [this.schema, this.current] = [schema, undefined];
   }
+}
+
+/** The fixtures in `orders-paid/` and the profile's `orders/paid` are of one event type. */
+function namedAlike(sources: readonly (Source | undefined)[]): (Source | undefined)[] {
+  const names = new Set(sources.flatMap((source) => (source?.stored ? [] : (source?.event ?? []))));
+  return sources.map((source) => {
+    const { event, stored } = source ?? {};
+    if (!source || !stored || event === undefined || names.has(event)) return source;
+    return { ...source, event: [...names].find((name) => /[a-z]/i.test(name) && isLabelOf(name, event)) ?? event };
+  });
 }

@@ -9,7 +9,7 @@ const MAX_RELATED = 10;
 export const brokenFixture: Rule = {
   name: 'broken-fixture',
   severity: 'warning',
-  explanation: `A fixture, \`_defaults.json\` or \`_schema.json\` cannot be read, so the flow is not checked against it. In the editor, what the
+  explanation: `A fixture, \`_defaults.json\`, \`_schema.json\` or \`_profile.json\` cannot be read, so the flow is not checked against it. In the editor, what the
 file last showed still counts while you type in it.`,
   example: transformTask('id'),
   payloads: ['{ "id": 1, }'],

@@ -26,7 +26,7 @@ if a fixture shows that the two disagree.`,
       const { typed, expression } = place;
       const { guards, ran } = typed.state;
       const unmet = ran.get(key)?.filter((proviso) => !guards.includes(proviso)) ?? [];
-      const fault = faultIn(field, ['absent'], types, types.samples.declared);
+      const fault = faultIn(field, ['absent'], types, types.samples.declared | types.samples.pooled);
       const isShown = fault !== undefined && seen(fault.worlds) !== 0n;
       const hasOwnGuard =
         guards.some((guard) => !ran.get(key)?.includes(guard)) ||

@@ -18,6 +18,7 @@ import { mergedItems } from './mergedItems';
 import { missingProperty } from './missingProperty';
 import { notPrecedence } from './notPrecedence';
 import { operandType } from './operandType';
+import { payloadDrift } from './payloadDrift';
 import { pebbleBraces } from './pebbleBraces';
 import { pebbleSyntax } from './pebbleSyntax';
 import { possiblyAbsent } from './possiblyAbsent';
@@ -66,6 +67,7 @@ export const RULES: readonly Rule[] = [
   missingProperty,
   notPrecedence,
   operandType,
+  payloadDrift,
   pebbleBraces,
   pebbleSyntax,
   possiblyAbsent,

@@ -51,6 +51,8 @@ export interface Rule {
   readonly example: string;
   /** The fixtures that the example needs. */
   readonly payloads?: readonly unknown[];
+  /** A payload, of whose like the example needs a stored profile. */
+  readonly profiled?: unknown;
   /** Rules whose findings in the same place only follow from this one's. */
   readonly explains?: readonly string[];
   check(context: RuleContext): Iterable<Finding>;

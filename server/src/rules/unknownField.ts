@@ -4,9 +4,10 @@ import type { Node } from '../jsonata/ast';
 import { leavesOf } from '../jsonata/types/sequences';
 import { pathOf } from '../pebble/ast';
 import { SCHEMA_FILE } from '../payloads/samples';
+import { PROFILE_FILE } from '../payloads/stored/format';
 import { describeKinds } from '../shape/describe';
 import { kindsOf, type Objects, type Shape } from '../shape/shape';
-import { witnesses } from '../shape/worlds';
+import { seen, witnesses } from '../shape/worlds';
 import { insert, matchAt, replace, span, type Edit, type Span } from '../text/span';
 import { code, nearest } from '../text/words';
 import { fixIn, type Finding, type Rule } from './rule';
@@ -68,7 +69,13 @@ export function missingKey(read: Read, object: Objects, types: FlowTypes, subjec
 
   const name = code(advice?.key ?? key);
   const owner = holderName(read);
-  const lack = subject ?? (object.basis === 'declared' ? `${SCHEMA_FILE} has no` : 'No fixture has');
+  const { pooled } = types.samples;
+  const observer = !pooled
+    ? 'No fixture has'
+    : seen(object.worlds) & ~pooled
+      ? 'No fixture or profiled payload has'
+      : `${PROFILE_FILE} has no`;
+  const lack = subject ?? (object.basis === 'declared' ? `${SCHEMA_FILE} has no` : observer);
   const choices = !advice && keys.length > 0 && keys.length <= 6 ? ` It has ${keys.map(code).join(', ')}.` : '';
   return {
     span: scalar.toFile(advice?.where ?? read.span),

@@ -7,8 +7,8 @@ const MAX_FIELDS = 400;
 const MAX_LITERAL_LENGTH = 80;
 
 export type Counted = 'null' | 'true' | 'false' | 'string' | 'number' | 'object' | 'none' | 'one' | 'many';
-/** Also counted as `string`, `number` or `object`. */
-type Detail = 'otherString' | 'otherNumber' | 'long' | 'otherFields';
+/** Also counted as `string`, `number` or `object`. `lacking` is counted only for a source that is many payloads. */
+type Detail = 'otherString' | 'otherNumber' | 'long' | 'otherFields' | 'lacking';
 
 /** How often something was seen in each source. A source is a fixture, or whatever else is to be told apart. */
 export class Tally {
@@ -24,10 +24,10 @@ export class Tally {
     return (this.cachedWorlds ??= worldsOf(this.runs.filter((_, index) => index % 2 === 0)));
   }
 
-  add(source: number): void {
+  add(source: number, times = 1): void {
     const { runs } = this;
-    if (runs[runs.length - 2] === source) runs[runs.length - 1] = (runs[runs.length - 1] ?? 0) + 1;
-    else runs.push(source, 1);
+    if (runs[runs.length - 2] === source) runs[runs.length - 1] = (runs[runs.length - 1] ?? 0) + times;
+    else runs.push(source, times);
     this.cachedWorlds = undefined;
   }
 
@@ -48,6 +48,19 @@ export class Tally {
       counts.set(source, (counts.get(source) ?? 0) + (this.runs[index + 1] ?? 0));
     }
     return counts;
+  }
+
+  /** The count, and how many sources it is from, for each group. `groups` has that of each source, or -1. */
+  byGroup(groups: readonly number[]): { count: number; sources: number }[] {
+    const sums: { count: number; sources: number }[] = [];
+    for (let index = 0; index < this.runs.length; index += 2) {
+      const group = groups[this.runs[index] ?? 0] ?? -1;
+      if (group < 0) continue;
+      const sum = (sums[group] ??= { count: 0, sources: 0 });
+      sum.count += this.runs[index + 1] ?? 0;
+      sum.sources++;
+    }
+    return sums;
   }
 
   count(among: Worlds): number {
@@ -94,7 +107,7 @@ export class Observed {
   get lacking(): Worlds {
     const objects = this.key === undefined ? undefined : this.parent?.tallies.object;
     if (!objects) return NOWHERE;
-    if (!this.list) return objects.worlds & ~this.all.worlds;
+    if (!this.list) return (objects.worlds & ~this.all.worlds) | this.worldsOf('lacking');
     const present = this.all.bySource();
     return worldsOf(
       [...objects.bySource()].flatMap(([source, count]) => (count > (present.get(source) ?? 0) ? [source] : [])),
@@ -109,8 +122,7 @@ export class Observed {
     } else if (value instanceof Map) {
       this.count('object', source);
       value.forEach((member, key) => {
-        let field = this.fields.get(key);
-        if (!field && this.fields.size < MAX_FIELDS) this.fields.set(key, (field = new Observed(this, key)));
+        const field = this.placeFor(key);
         if (field) field.add(member, source);
         else this.count('otherFields', source);
       });
@@ -127,6 +139,13 @@ export class Observed {
     }
   }
 
+  /** Nothing if there is no room for another field. */
+  placeFor(key: string): Observed | undefined {
+    let field = this.fields.get(key);
+    if (!field && this.fields.size < MAX_FIELDS) this.fields.set(key, (field = new Observed(this, key)));
+    return field;
+  }
+
   remove(source: number): void {
     if (!this.all.remove(source)) return;
     for (const tally of Object.values(this.tallies)) tally.remove(source);
@@ -140,18 +159,18 @@ export class Observed {
     if (this.sample?.source === source) this.sample = undefined;
   }
 
-  private addScalar(value: string | number, source: number): void {
+  addScalar(value: string | number, source: number, times = 1): void {
     const isText = typeof value === 'string';
-    this.count(isText ? 'string' : 'number', source);
+    this.count(isText ? 'string' : 'number', source, times);
     let tally = this.literals.get(value);
     const isListed =
       !value || (this.literals.size < MAX_LITERALS - 2 && (!isText || value.length <= MAX_LITERAL_LENGTH));
     if (!tally && isListed) this.literals.set(value, (tally = new Tally()));
-    if (tally) tally.add(source);
-    else this.count(isText ? 'otherString' : 'otherNumber', source);
+    if (tally) tally.add(source, times);
+    else this.count(isText ? 'otherString' : 'otherNumber', source, times);
   }
 
-  private count(what: Counted | Detail, source: number): void {
-    (this.tallies[what] ??= new Tally()).add(source);
+  count(what: Counted | Detail, source: number, times = 1): void {
+    if (times > 0) (this.tallies[what] ??= new Tally()).add(source, times);
   }
 }

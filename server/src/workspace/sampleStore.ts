@@ -1,6 +1,8 @@
 import { join } from 'node:path';
 import { DEFAULTS_FILE, FixtureError, readFixture, readValue, type FixtureText } from '../payloads/fixture';
 import { NO_SAMPLES, SampleCollector, SCHEMA_FILE, type Samples } from '../payloads/samples';
+import { PROFILE_FILE } from '../payloads/stored/format';
+import { readStoredProfile } from '../payloads/stored/read';
 import { isUnder, type Files } from './files';
 import type { FixtureRef, Fixtures, FixtureSet } from './fixtures';
 
@@ -16,6 +18,7 @@ interface Entry {
   /** Fixtures whose files may have changed. */
   pending: FixtureRef[];
   sharedStamp: string;
+  profileStamp: string | undefined;
   /** The last complete result, which stands while newer changes are read. */
   complete: Samples;
   isScheduled: boolean;
@@ -42,6 +45,7 @@ export class SampleStore {
       set: undefined,
       pending: [],
       sharedStamp: '',
+      profileStamp: undefined,
       complete: NO_SAMPLES,
       isScheduled: false,
     };
@@ -57,7 +61,8 @@ export class SampleStore {
       const { set } = entry;
       if (!set || (path !== undefined && !isUnder(set.folder, path))) continue;
       const isShared =
-        path === undefined || [DEFAULTS_FILE, SCHEMA_FILE].some((name) => path === join(set.folder, name));
+        path === undefined ||
+        [DEFAULTS_FILE, SCHEMA_FILE, PROFILE_FILE].some((name) => path === join(set.folder, name));
       if (isShared) entry.set = undefined;
       else entry.pending.push(...set.samples().filter((fixture) => fixture.path === path));
     }
@@ -83,7 +88,14 @@ export class SampleStore {
         collector.setSchema(schema && readValue(schema));
       });
     }
-    Object.assign(entry, { set, sharedStamp, pending: set.samples().toReversed() });
+    const profileStamp = this.files.stamp(join(set.folder, PROFILE_FILE));
+    if (profileStamp !== entry.profileStamp) {
+      collector.attempt(PROFILE_FILE, () => {
+        const file = this.fixtures.shared(flowPath, set, PROFILE_FILE);
+        collector.setProfile(file && readStoredProfile(file.path, file.text), file);
+      });
+    }
+    Object.assign(entry, { set, sharedStamp, profileStamp, pending: set.samples().toReversed() });
   }
 
   private read(entry: Entry, set: FixtureSet, budget: number): void {

@@ -8,8 +8,15 @@ export function addProfile(program: Command): void {
     .description('show what payloads hold, per event type: presence, types, values, duplicates and order')
     .argument('<flow or captures...>', 'a flow for its fixtures, files or folders of captures, or - for standard input')
     .option('--flow <id>', 'which flow, if the file has several')
+    .option('--save <file>', 'also store it, without personal values, for `drift` and for typing a flow')
+    .option('--keep-values <path>', 'with --save: store the values of this field; can be repeated', added)
+    .option('--omit-values <path>', 'with --save: do not store the values of this field; can be repeated', added)
     .action(async (paths: string[], options: ProfileCommandOptions) => {
       const { printProfile } = await import('../profile');
       process.exitCode = await printProfile(paths, options);
     });
+}
+
+function added(path: string, paths: readonly string[] = []): string[] {
+  return [...paths, path];
 }

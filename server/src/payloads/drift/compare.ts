@@ -3,7 +3,7 @@ import { isLabelOf } from '../../shape/compare';
 import { code, count, number } from '../../text/words';
 import { childAt, childrenOf, ENTRIES, ITEMS, printPath, type Step } from '../profile/paths';
 import { UNTYPED, type FieldProfile, type Profile } from '../profile/profile';
-import { withEntries, withoutPersonalKeys } from '../stored/redact';
+import { withEntries, withoutPersonalKeys, type Events } from '../stored/redact';
 import { DRIFT_KINDS, type Drift } from './drift';
 import { raritiesIn, significant, type Side } from './judge';
 import type { Place, Test } from './place';
@@ -12,7 +12,7 @@ import { presenceTests, typeTests } from './structure';
 import { valueTests } from './values';
 
 /** The gravest first. There is one for each path and kind. */
-export function driftBetween(stored: Profile, current: Profile): Drift[] {
+export function driftBetween(stored: Profile, current: Events): Drift[] {
   const tests = [...withoutPersonalKeys(current).events].flatMap(([event, { count: times, payload }]) => {
     const old = stored.events.get(storedNameOf(event, stored, current) ?? event)?.payload;
     const made = old ? testsOf(old, payload) : [newEvent(event, times, stored)];
@@ -31,11 +31,7 @@ export function driftBetween(stored: Profile, current: Profile): Drift[] {
 }
 
 /** A folder named `orders-paid` holds `orders/paid`, and payloads that tell no type are of the only one there is. */
-export function storedNameOf(
-  event: string,
-  stored: Pick<Profile, 'events'>,
-  current: Pick<Profile, 'events'>,
-): string | undefined {
+export function storedNameOf(event: string, stored: Events, current: Events): string | undefined {
   if (stored.events.has(event)) return event;
   const names = [...stored.events.keys()];
   if (names.length === 1 && current.events.size === 1 && [event, names[0]].includes(UNTYPED)) return names[0];

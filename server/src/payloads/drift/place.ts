@@ -40,8 +40,8 @@ export function subjectOf(path: FieldPath): string {
 /** Such as "12 of 600 payloads (2%)". */
 export function printShare(share: Share, path: FieldPath): string {
   const all = count(share.of, isRepeated(path) ? 'item' : 'payload');
-  if (share.some === share.of) return share.of === 1 ? `the ${all}` : `all ${all}`;
-  if (share.some === 0) return share.of === 1 ? `0 of ${all}` : `none of ${all}`;
+  if (share.of === 1) return `${share.some} of ${all}`;
+  if (share.some === 0 || share.some === share.of) return `${share.some === 0 ? 'none of' : 'all'} ${all}`;
   const percent = rateOf(share) * 100;
   const digits = Math.max(0, Math.ceil(-Math.log10(Math.min(percent, 100 - percent))));
   return `${number(share.some)} of ${all} (${percent.toFixed(digits)}%)`;

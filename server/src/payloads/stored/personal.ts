@@ -1,7 +1,7 @@
 /** What names and texts tell about whether data is somebody's own. In doubt, it is. */
 import { anyWordOf, isIdLike, snakeCase } from '../profile/names';
 
-/** Fields that say who or where somebody is, that let one in, or that people write freely. */
+/** Fields that say who or where somebody is, or that let one in. */
 const PERSONAL = anyWordOf(`
   name firstname lastname fullname surname nickname nick username login handle alias initial slug first last middle given
   family email mail phone telephone tel mobile cell fax msisdn address addr street line house apartment suite building
@@ -9,14 +9,16 @@ const PERSONAL = anyWordOf(`
   coordinate geo location place ip host hostname domain url uri website path agent fingerprint company organization
   organisation org employer school birth birthday birthdate dob age gender sex ethnicity race religion nationality
   diagnosis salary income ssn passport license_plate iban bic swift routing pan bin iin cvv cvc pin otp exp
-  password passwd pwd passphrase secret token key signature credential cookie session auth authorization
+  password passwd pwd passphrase secret token key signature credential cookie session auth authorization`);
+/** Fields that people write freely, or that can hold anything. */
+const FREE = anyWordOf(`
   note comment message msg text body content description descriptor title subject summary memo bio answer query
   value tag label code coupon voucher by from to cc bcc who`);
 
 const PEOPLE = `
   customer user owner author sender recipient receiver buyer seller payer payee member employee patient student guest
   person people contact client assignee reviewer reporter committer pusher actor creator manager driver passenger
-  holder cardholder subscriber attendee participant player friend follower staff account profile`;
+  holder cardholder shopper donor tenant visitor approver requester operator subscriber attendee participant player friend follower staff account profile`;
 const PERSON = anyWordOf(PEOPLE);
 const PLACE = anyWordOf('address addr billing shipping location geo coordinate destination origin');
 
@@ -25,7 +27,7 @@ const CHOICE = anyWordOf(
   `status state type kind action event topic object mode method level tier plan channel category priority severity
    currency currency_code status_code error_code failure_code decline_code reason result outcome stage phase conclusion
    visibility role gateway provider brand network funding interval unit source source_name platform environment env
-   locale language version format scope association behavior policy`,
+   locale language version format scope association behavior policy segment`,
   '$',
 );
 
@@ -56,8 +58,8 @@ const VERSION = /^v?\d{1,3}(?:\.\d{1,3}){0,2}$/;
 const MAX_TOKEN_LENGTH = 48;
 
 /**
- * `choice`: by its name, an enum. `personal`: neither its values nor their sizes may be kept. `of-person`: it tells
- * something about somebody, under a name that says no more.
+ * `choice`: by its name, an enum. `personal`: neither its values nor their sizes may be kept. `of-person`: it may tell
+ * something about somebody, so its text is not kept.
  */
 export type Nature = 'choice' | 'personal' | 'of-person' | 'other';
 
@@ -74,7 +76,9 @@ export function natureOf(keys: readonly string[]): Nature {
   if (PERSONAL.test(word) || PERSON.test(word) || /(?:^|_)(?:address|birth|exp|card|ssn)(?:_|\d|$)/.test(name))
     return 'personal';
   if (PLACE.test(word) || (isPlace && /address|geo|location|coordinate/.test(names.at(-2) ?? ''))) return 'personal';
-  return isIn(PERSON) || isIn(PLACE) || PERSON.test(name) || PERSONAL.test(name) ? 'of-person' : 'other';
+  return isIn(PERSON) || isIn(PLACE) || PERSON.test(name) || PERSONAL.test(name) || FREE.test(name)
+    ? 'of-person'
+    : 'other';
 }
 
 export function wordsOf(text: string): string[] {
@@ -101,6 +105,18 @@ export function isToken(text: string): boolean {
   );
 }
 
+/** Whether a field's values are such as `In Progress`. Under another name, words with spaces are somebody's writing. */
+export function takesPhrases(key: string): boolean {
+  return PHRASED.test(snakeCase(key));
+}
+const PHRASED = anyWordOf('status state stage phase priority severity type kind method category brand gateway', '$');
+
+/** Whether an object with these keys is an address, whatever it is called. */
+export function isAddress(keys: readonly string[]): boolean {
+  return keys.some((key) => ADDRESS_PART.test(snakeCase(key)));
+}
+const ADDRESS_PART = anyWordOf('city street zip zipcode postcode postal');
+
 export function holdsPeople(key: string): boolean {
   return BY_PERSON.test(snakeCase(key));
 }
@@ -108,11 +124,16 @@ export function holdsPeople(key: string): boolean {
 /** Whether programs use such a word as the name of a field. */
 export function isFieldName(key: string): boolean {
   const name = snakeCase(key);
-  return [LABEL_WORD, PERSONAL, PERSON, PLACE, CHOICE].some((words) => words.test(name));
+  return [LABEL_WORD, PERSONAL, FREE, PERSON, PLACE, CHOICE].some((words) => words.test(name));
 }
 
 /** Whether a key is data by its look alone. */
 export function isPersonalKey(key: string): boolean {
   if (isIdLike(key) || CONTACT.test(key) || key.split(' ').length > 5 || hasGivenName(key)) return true;
   return /^\d+ \p{L}/u.test(key) || (FULL_NAME.test(key) && !isFieldName(key));
+}
+
+/** An e-mail address or a phone number. */
+export function isContact(text: string): boolean {
+  return /^[^\s@]+@[^\s@]+\.[a-z]{2,}$|^\+\d[\d ()-]{6,}$/i.test(text);
 }

@@ -2,11 +2,23 @@
 import { mergeFields } from '../profile/merge';
 import { fieldsOf, printPath, ENTRIES, ITEMS, type FieldPath } from '../profile/paths';
 import type { Distribution, EventProfile, FieldProfile, Profile } from '../profile/profile';
-import { holdsPeople, isFieldName, isPersonalKey, isToken, natureOf, wordsOf, type Nature } from './personal';
+import {
+  holdsPeople,
+  isAddress,
+  isFieldName,
+  isPersonalKey,
+  isToken,
+  natureOf,
+  takesPhrases,
+  wordsOf,
+} from './personal';
+import type { Nature } from './personal';
 
 const HOUR = 3_600_000;
 /** Under a name that does not tell, values count as an enum if there are this many, and each has this many on average. */
 const [MIN_OBSERVATIONS, MIN_REPEATS] = [30, 8];
+
+export type Events = Pick<Profile, 'events'>;
 
 /** Field paths for which the user has decided. */
 export interface Choices {
@@ -33,12 +45,12 @@ export function redact(profile: Profile, choices: Choices = {}): Profile {
 }
 
 /** Keys that could be somebody's become the entries of a map. Values stay. */
-export function withoutPersonalKeys(profile: Profile): Profile {
+export function withoutPersonalKeys(profile: Events): Events {
   const traces = tracesIn(profile);
   const events = [...profile.events].map(
     ([name, event]) => [name, { ...event, payload: foldKeys(event.payload, '', traces) }] as const,
   );
-  return { ...profile, events: new Map(events) };
+  return { events: new Map(events) };
 }
 
 /** The same place, with some of its fields counted as entries. */
@@ -62,11 +74,13 @@ export function natureAt(path: FieldPath): Nature {
 
 function redactEvent(event: EventProfile, traces: Traces, { keepValues = [], omitValues = [] }: Choices): EventProfile {
   const naming = event.found.type.flatMap(({ at }) => at);
-  const visit = (field: FieldProfile, path: FieldPath): FieldProfile => {
+  const visit = (field: FieldProfile, path: FieldPath, siblings: readonly string[] = []): FieldProfile => {
     const { strings, numbers, lists, items, entries, fields } = field;
-    const text = printPath(path);
+    const [text, keys] = [printPath(path), [...(fields?.keys() ?? [])]];
     const role = field.role === 'counter' ? undefined : field.role;
-    const nature = role || omitValues.includes(text) ? 'personal' : natureAt(path);
+    const key = path.findLast((step) => typeof step === 'string') ?? '';
+    const isRegion = /^state$/i.test(key) && isAddress(siblings);
+    const nature = role || isRegion || omitValues.includes(text) ? 'personal' : natureAt(path);
     const isKept = keepValues.includes(text) || (naming.includes(text) && !omitValues.includes(text));
     const sizes = (distribution: Distribution | undefined): Distribution | undefined =>
       distribution && (isKept || nature !== 'personal') ? coarse(distribution) : undefined;
@@ -77,7 +91,7 @@ function redactEvent(event: EventProfile, traces: Traces, { keepValues = [], omi
       strings: strings && {
         ...strings,
         distribution: sizes(strings.distribution),
-        values: isKept || (strings.values && isEnum(strings.values, nature, traces)) ? strings.values : undefined,
+        values: isKept || (strings.values && isEnum(strings.values, key, nature, traces)) ? strings.values : undefined,
       },
       numbers: numbers && {
         ...numbers,
@@ -87,7 +101,7 @@ function redactEvent(event: EventProfile, traces: Traces, { keepValues = [], omi
       lists: lists && { ...lists, lengths: coarse(lists.lengths) },
       items: items && visit(items, [...path, ITEMS]),
       entries: entries && visit(entries, [...path, ENTRIES]),
-      fields: fields && new Map([...fields].map(([key, inner]) => [key, visit(inner, [...path, key])])),
+      fields: fields && new Map([...fields].map(([name, inner]) => [name, visit(inner, [...path, name], keys)])),
     };
   };
   const { timeRange } = event;
@@ -105,11 +119,11 @@ function coarse({ count, buckets }: Distribution): Distribution {
   return { count, buckets };
 }
 
-function isEnum(values: ReadonlyMap<string, number>, nature: Nature, { words, splits }: Traces): boolean {
+function isEnum(values: ReadonlyMap<string, number>, key: string, nature: Nature, { words, splits }: Traces): boolean {
   const texts = [...values.keys()].filter((text) => text !== '');
   if (nature === 'personal' || nature === 'of-person' || !texts.every(isToken)) return false;
   if (texts.some((text) => isTraced(text, words))) return false;
-  if (nature === 'choice') return true;
+  if (nature === 'choice') return takesPhrases(key) || !texts.some((text) => text.includes(' '));
   const total = [...values.values()].reduce((sum, count) => sum + count, 0);
   return (
     texts.length > 1 &&
@@ -134,10 +148,11 @@ function foldKeys(field: FieldProfile, name: string, traces: Traces): FieldProfi
       .sort()
       .join();
   const suspects = all.filter(([key]) => !isFieldName(key));
-  const personal = all.filter(([key]) => isPersonalKey(key) || (!isFieldName(key) && isTraced(key, traces.words)));
+  const personal = all.filter(([key]) => isPersonalKey(key));
+  const hasPerson = personal.length > 0 || suspects.some(([key]) => isTraced(key, traces.words));
   // Where one key is a person and all hold the same, so are the others.
   const isAlike = new Set(all.map(([, inner]) => kindOf(inner)).filter((kind) => kind !== '')).size === 1;
-  const isMap = isAlike && (holdsPeople(name) || (personal.length > 0 && suspects.length * 2 > all.length));
+  const isMap = isAlike && (holdsPeople(name) || (hasPerson && suspects.length * 2 > all.length));
   const folded = withEntries(field, [...new Set([...personal, ...(isMap ? suspects : [])].map(([key]) => key))]);
   const { fields, items, entries } = folded;
   return {
@@ -151,7 +166,7 @@ function foldKeys(field: FieldProfile, name: string, traces: Traces): FieldProfi
 /** Fields that name a person outright. */
 const NAMING = /(?:^|_)(?:(?:first|last|full|given|family|sur|nick|user|display)_?name|login|handle)$/i;
 
-function tracesIn({ events }: Profile): Traces {
+function tracesIn({ events }: Events): Traces {
   const [words, splits] = [new Set<string>(), new Set<string>()];
   for (const { payload } of events.values()) {
     for (const { path, field } of fieldsOf(payload)) {
@@ -159,6 +174,8 @@ function tracesIn({ events }: Profile): Traces {
       const keys = path.filter((step) => typeof step === 'string');
       const key = wordsOf(keys.at(-1) ?? '').join('_');
       const isName = NAMING.test(key) || (key === 'name' && natureOf([...keys.slice(0, -1), '']) === 'of-person');
+      const ids = field.role === 'id' ? (values ?? field.numbers?.values) : undefined;
+      if (ids) splits.add(splitOf(ids));
       if (!values || !(isName || formats?.email)) continue;
       splits.add(splitOf(values));
       for (const text of values.keys()) {
@@ -176,6 +193,6 @@ function isTraced(text: string, words: ReadonlySet<string>): boolean {
 }
 
 /** How often each value occurs. Two fields that depend on each other have the same. */
-function splitOf(values: ReadonlyMap<string, number>): string {
+function splitOf(values: ReadonlyMap<unknown, number>): string {
   return [...values.values()].sort((a, b) => a - b).join();
 }

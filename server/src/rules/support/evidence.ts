@@ -1,7 +1,8 @@
 /** When a type is reason enough to speak, and how to show where it comes from. */
 import type { FlowTypes } from '../../flow/types/flowTypes';
 import { locate } from '../../payloads/locate';
-import { SCHEMA_FILE } from '../../payloads/samples';
+import { SCHEMA_FILE, type Samples } from '../../payloads/samples';
+import { PROFILE_FILE } from '../../payloads/stored/format';
 import { describeKinds } from '../../shape/describe';
 import type { Counted, Observed } from '../../shape/observed';
 import { KINDS, kindsOf, worldsOfKinds, worldsOfOthers, type Kind, type Shape } from '../../shape/shape';
@@ -47,7 +48,8 @@ export function faultIn(
   const judged = witnesses(value.worlds) & ~ignoring;
   const others = worldsOfOthers(value, kinds);
   const shown = (value.origins ?? []).reduce(
-    (worlds, origin) => worlds | shownAt(origin, kinds),
+    (worlds, origin) =>
+      worlds | shownAt(origin, kinds) | (types.samples.pooled && cutOff(origin, kinds) & types.samples.pooled),
     types.samples.declared,
   );
   const worlds = possible & judged & (~others | shown);
@@ -74,16 +76,23 @@ export function isAlways(value: Shape | undefined, ...kinds: Kind[]): value is S
 
 /** Such as " in 2 of 6 fixtures". */
 export function inPayloads(worlds: Worlds, judged: Worlds, { samples }: FlowTypes): string {
-  const fixtures = worlds & ~samples.declared;
-  const [some, all] = [sizeOf(fixtures), sizeOf(judged & ~samples.declared)];
+  const fixtures = worlds & ~samples.declared & ~samples.pooled;
+  const [some, all] = [sizeOf(fixtures), sizeOf(judged & ~samples.declared & ~samples.pooled)];
+  if (some === 0 && worlds & samples.pooled) return ` in ${profiledNoun(worlds, samples)}`;
   if (some === 0) return seen(worlds) ? ` where ${SCHEMA_FILE} allows it` : '';
   if (all === 1) return ` in ${samples.sources[sourcesOf(fixtures)[0] ?? 0]?.name}`;
-  const event =
-    samples.events.size > 1
-      ? [...samples.events].find(([, where]) => (where & seen(judged)) === seen(judged))?.[0]
-      : undefined;
+  const event = soleEventOf(judged, samples);
   const noun = event === undefined ? 'fixtures' : `${event} payloads`;
   return some === all ? ` in all ${number(all)} ${noun}` : ` in ${number(some)} of ${number(all)} ${noun}`;
+}
+
+function soleEventOf(worlds: Worlds, { events }: Samples): string | undefined {
+  return events.size > 1 ? [...events].find(([, where]) => (where & seen(worlds)) === seen(worlds))?.[0] : undefined;
+}
+
+function profiledNoun(worlds: Worlds, samples: Samples): string {
+  const event = soleEventOf(worlds & samples.pooled, samples);
+  return event === undefined ? 'profiled payloads' : `profiled ${event} payloads`;
 }
 
 /** Links to the places in a few fixtures. */
@@ -100,6 +109,7 @@ export function relatedTo(
       const source = samples.sources[index];
       const origin = origins?.find(({ all }) => all.bySource().has(index)) ?? origins?.[0];
       const place = source && locate(source, origin, kinds);
+      if (place && source.stored) return [{ place, message: `This is what ${PROFILE_FILE} has counted.` }];
       const what =
         origin && kinds
           ? `Here it is ${describeKinds(kinds).replace('absent', 'missing or null')}.`
@@ -115,32 +125,44 @@ function shownAt(origin: Observed, kinds: readonly Kind[]): Worlds {
   return kinds.includes('absent') ? counted | origin.lacking : counted;
 }
 
-/** Such as " in 3 of 410 line items". */
-export function howOften(
-  { origins = [] }: Shape,
-  kinds: readonly Kind[],
-  worlds: Worlds,
-  judged: Worlds,
-  types: FlowTypes,
-): string {
+/** Where it is absent because what holds it is. A fixture has nothing else there then, but a profile has. */
+function cutOff({ parent, key }: Observed, kinds: readonly Kind[]): Worlds {
+  if (!parent?.parent?.parent || key === undefined || !kinds.includes('absent')) return NOWHERE;
+  return shownAt(parent, kinds) | cutOff(parent, kinds);
+}
+
+/** Such as " in 3 of 410 line items". It counts the fixtures, or else the stored profile, which may be of the same payloads. */
+export function howOften(value: Shape, kinds: readonly Kind[], where: Worlds, among: Worlds, types: FlowTypes): string {
+  const { origins = [] } = value;
+  const { pooled, declared } = types.samples;
+  const isProfiled = (where & pooled) !== NOWHERE && !seen(where & ~pooled & ~declared);
+  const [worlds, judged] = isProfiled ? [where & pooled, among & pooled] : [where & ~pooled, among & ~pooled];
   const list = origins[0]?.list;
   const sum = (count: (origin: Observed) => number): number =>
     origins.reduce((total, origin) => total + count(origin), 0);
   const holders = (origin: Observed, among: Worlds): number =>
     (origin.key === undefined ? origin.all : (origin.parent?.tallies.object ?? origin.all)).count(among);
-  const some = list
-    ? sum((origin) =>
-        [...new Set(kinds.flatMap((kind) => COUNTED[kind]))].reduce(
-          (total, what) => total + (origin.tallies[what]?.count(worlds) ?? 0),
-          kinds.includes('absent') ? holders(origin, worlds) - origin.all.count(worlds) : 0,
-        ),
-      )
-    : 0;
-  if (!list || some === 0) return inPayloads(worlds, judged, types);
+  const some =
+    list || isProfiled
+      ? sum((origin) =>
+          [...new Set(kinds.flatMap((kind) => COUNTED[kind]))].reduce(
+            (total, what) =>
+              total +
+              (what === 'null' && value.null && !kinds.includes('null')
+                ? 0
+                : (origin.tallies[what]?.count(worlds) ?? 0)),
+            kinds.includes('absent') ? holders(origin, worlds) - origin.all.count(worlds) : 0,
+          ),
+        )
+      : 0;
+  if (some === 0 || (!list && origins.length > 1)) return inPayloads(worlds, judged, types);
   const all = sum((origin) => holders(origin, judged));
   const noun =
-    list.key !== undefined && /s$/.test(list.key) && list.parent?.parent
+    list?.key !== undefined && /s$/.test(list.key) && list.parent?.parent
       ? list.key.replace(/[_-]+|(?<=[a-z])(?=[A-Z])/g, ' ').toLowerCase()
       : 'items';
-  return some === all && all > 1 ? ` in all ${number(all)} ${noun}` : ` in ${number(some)} of ${number(all)} ${noun}`;
+  const counted = !list ? profiledNoun(judged, types.samples) : isProfiled ? `profiled ${noun}` : noun;
+  return some === all && all > 1
+    ? ` in all ${number(all)} ${counted}`
+    : ` in ${number(some)} of ${number(all)} ${counted}`;
 }

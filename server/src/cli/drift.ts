@@ -1,0 +1,98 @@
+import { driftBetween, storedNameOf } from '../payloads/drift/compare';
+import type { Drift } from '../payloads/drift/drift';
+import { printPath } from '../payloads/profile/paths';
+import { UNTYPED, type Profile } from '../payloads/profile/profile';
+import { OBSERVATIONS_TO_PROVE } from '../payloads/profile/verdict';
+import { count } from '../text/words';
+import { inputOf, profileOf } from './captures';
+import type { FlowLines, HurtLine } from './driftLines';
+import type { EventOptions } from './eventOptions';
+import { loadProfile } from './storedProfile';
+import { codeFrame, inert, paint, placeOf, shownPath } from './terminal';
+
+/** The lines that are shown with their text. */
+const MAX_FRAMES = 3;
+
+export interface DriftOptions extends EventOptions {
+  readonly format: 'text' | 'json';
+  readonly flow?: string;
+}
+
+interface Traced extends Drift {
+  readonly affects: readonly HurtLine[];
+}
+
+/** Gives the exit status. */
+export async function reportDrift(
+  profilePath: string,
+  paths: readonly string[],
+  options: DriftOptions,
+): Promise<number> {
+  const stored = loadProfile(profilePath);
+  const input = await inputOf(paths);
+  const flowPath = options.flow ?? input.flow?.source.path;
+  const flow = flowPath === undefined ? undefined : (await import('./driftLines')).flowLinesOf(flowPath, stored);
+  const current = profileOf(input, options, { settings: stored.settings });
+  const drifts = driftBetween(stored, current)
+    .map((drift) => ({ ...drift, affects: flow?.hurtBy(drift, storedNameOf(drift.event, stored, current)) ?? [] }))
+    .sort((a, b) => Number(b.affects.length > 0) - Number(a.affects.length > 0));
+  const text =
+    options.format === 'json'
+      ? JSON.stringify(
+          drifts.map((drift) => toRecord(drift, flow)),
+          undefined,
+          2,
+        )
+      : [...drifts.map((drift) => describe(drift, flow)), summary(drifts, stored, current, flow)].join('\n\n');
+  process.stdout.write(`${text}\n`);
+  return drifts.length > 0 ? 1 : 0;
+}
+
+function toRecord({ event, path, kind, message, affects }: Traced, flow: FlowLines | undefined): unknown {
+  const file = flow && shownPath(flow.path);
+  return { event, path: printPath(path), kind, message, affects: affects.map(({ line }) => ({ file, line })) };
+}
+
+function describe({ event, kind, message, affects }: Traced, flow: FlowLines | undefined): string {
+  const tint = affects.length > 0 ? paint.red : paint.yellow;
+  const head = tint(kind) + (event === UNTYPED ? '' : ` in ${paint.bold(inert(event).replace(/\s+/g, ' '))}`);
+  const places = flow
+    ? affects.flatMap(({ span }, index) => [
+        `hurts ${placeOf(flow.path, flow.lines, span.start)}`,
+        ...(index < MAX_FRAMES ? codeFrame(flow.lines, span, tint).split('\n') : []),
+      ])
+    : [];
+  return [head, inert(message), ...places].join('\n  ');
+}
+
+function summary(drifts: readonly Traced[], stored: Profile, current: Profile, flow: FlowLines | undefined): string {
+  const compared = new Set([...current.events.keys()].map((event) => storedNameOf(event, stored, current)));
+  const [seen, unseen] = [true, false].map((isSeen) =>
+    [...stored.events].filter(([name]) => compared.has(name) === isSeen),
+  );
+  const small = seen?.filter(([, event]) => event.count < OBSERVATIONS_TO_PROVE) ?? [];
+  const hurting = drifts.filter(({ affects }) => affects.length > 0).length;
+  const result = drifts.length === 0 ? 'No drift' : count(drifts.length, 'change');
+  const hurt =
+    flow && drifts.length > 0 ? `; ${hurting || 'none'} of them ${hurting > 1 ? 'hurt' : 'hurts'} the flow` : '';
+  const leftOut = [
+    ...(current.duplicates > 0 ? [count(current.duplicates, 'duplicate')] : []),
+    ...(current.bad > 0 ? [count(current.bad, 'bad record')] : []),
+  ];
+  const names = (events: typeof small): string => {
+    const typed = events.map(([name]) => name).filter((name) => name !== UNTYPED);
+    return typed.length > 4 ? count(typed.length, 'event type') : inert(typed.join(', '));
+  };
+  return [
+    `${result} in ${count(current.deliveries, 'payload')}, against a profile of ${count(stored.deliveries, 'payload')}${hurt}.`,
+    ...(leftOut.length > 0 ? [`Left out: ${leftOut.join(' and ')}.`] : []),
+    ...(unseen?.length
+      ? [`Not in these captures, so not compared: ${names(unseen) || 'payloads without an event type'}.`]
+      : []),
+    ...(small.length > 0
+      ? [
+          `The profile has under ${OBSERVATIONS_TO_PROVE} payloads${names(small) && ` of ${names(small)}`}, so a rare change can go unreported.`,
+        ]
+      : []),
+  ].join('\n');
+}

@@ -1,0 +1,59 @@
+/** Loads and saves stored profiles. */
+import { existsSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { FixtureError } from '../payloads/fixture';
+import { fieldsOf, printPath } from '../payloads/profile/paths';
+import type { Profile } from '../payloads/profile/profile';
+import { FORMAT_NAME, FORMAT_VERSION, PROFILE_FILE } from '../payloads/stored/format';
+import { isContact } from '../payloads/stored/personal';
+import { readStoredProfile } from '../payloads/stored/read';
+import type { Choices } from '../payloads/stored/redact';
+import { printStoredProfile } from '../payloads/stored/write';
+import { code, count } from '../text/words';
+import { isFolder, readText } from '../workspace/files';
+import { writeWhole } from '../workspace/writing';
+import { inert, shownPath, UsageError } from './terminal';
+
+export interface SaveOptions extends Choices {
+  readonly save?: string;
+}
+
+export function loadProfile(given: string): Profile {
+  const path = fileAt(given);
+  try {
+    return readStoredProfile(path, readText(path));
+  } catch (error) {
+    if (!(error instanceof FixtureError)) throw error;
+    const { line, column, cause } = error.problem;
+    throw new UsageError(`${shownPath(path)}:${line + 1}:${column + 1}: ${cause}.`);
+  }
+}
+
+/** It replaces nothing but a profile that this release can write, so a slip in the command costs no capture. */
+export function saveProfile(profile: Profile, given: string, choices: Choices): void {
+  const path = fileAt(given);
+  const old = existsSync(path) ? readText(path) : '';
+  const version = Number(/"version":\s*(\d+)/.exec(old)?.[1]);
+  if (old.trim() !== '' && !old.includes(`"${FORMAT_NAME}"`))
+    throw new UsageError(`${shownPath(path)} is not a stored profile, so it is not replaced.`);
+  if (version > FORMAT_VERSION)
+    throw new UsageError(
+      `${shownPath(path)} has format version ${version}, which is newer than this release writes, so it is not replaced.`,
+    );
+  if ([...profile.events.keys()].some(isContact))
+    throw new UsageError(
+      'The event types look like personal data, so nothing is saved. Say where they are with --event-type.',
+    );
+  const paths = new Set(
+    [...profile.events.values()].flatMap(({ payload }) => [...fieldsOf(payload)].map((one) => printPath(one.path))),
+  );
+  const unknown = [...(choices.keepValues ?? []), ...(choices.omitValues ?? [])].find((one) => !paths.has(one));
+  if (unknown !== undefined) throw new UsageError(`No payload has ${code(unknown)}, so nothing is saved.`);
+  writeWhole(path, printStoredProfile(profile, choices));
+  process.stderr.write(inert(`Saved the profile of ${count(profile.deliveries, 'payload')} to ${shownPath(path)}.\n`));
+}
+
+/** A folder stands for its `_profile.json`. */
+function fileAt(given: string): string {
+  return resolve(isFolder(given) || /[/\\]$/.test(given) ? join(given, PROFILE_FILE) : given);
+}
