@@ -13,7 +13,6 @@ export interface Diagnostic extends Finding {
 
 /** Severities by rule name, in place of the rules' own. */
 export type Grades = Readonly<Record<string, Severity | 'off'>>;
-export const GRADES = ['off', 'hint', 'info', 'warning', 'error'] as const;
 
 /** What a file is checked against. */
 export interface Checking {

@@ -1,4 +1,3 @@
-import { GRADES } from '../features/diagnostics';
 import { dirname } from 'node:path';
 import { TextDocument } from 'vscode-languageserver-textdocument';
 import {
@@ -19,7 +18,7 @@ import { typeHover } from '../features/typeHover';
 import { isFixtureFile } from '../payloads/fixture';
 import { isUnder } from '../workspace/files';
 import { Session } from '../workspace/session';
-import { DEFAULT_SETTINGS } from '../workspace/settings';
+import { DEFAULT_SETTINGS, GRADES } from '../workspace/settings';
 import { Workspace } from '../workspace/workspace';
 import { CODE_ACTION_KINDS, codeActions } from './codeActions';
 import { COMMANDS } from './commands';

@@ -16,6 +16,7 @@ import {
   type FixtureSource,
   type FixtureText,
 } from '../payloads/fixture';
+import { byName } from '../text/order';
 import { countLeading } from '../text/span';
 import { count } from '../text/words';
 import { CaptureCache } from './captureCache';
@@ -50,8 +51,6 @@ export interface FixtureSet {
 
 /** How much of a whole file types the flow. */
 const [MAX_SAMPLES, MAX_SAMPLES_LENGTH] = [5000, 16 * 2 ** 20];
-
-export const byName = new Intl.Collator('en', { numeric: true }).compare;
 
 /** Finds and reads the fixtures of flows. Nothing outside the workspace is read on a flow's say-so. */
 export class Fixtures {
