@@ -38,7 +38,12 @@ export interface TestRequest extends TestOptions {
   readonly flowIndex: number;
   readonly tests: readonly TestSource[];
   readonly surroundings: Surroundings;
+  /** Shared memory with the index of the test at work, so that the caller knows which one a stop has hit. */
+  readonly cursor: Int32Array;
 }
+
+/** A message for each test would take longer than a small test does. */
+const TELL_EVERY_MS = 20;
 
 class Aborted extends Error {}
 
@@ -46,29 +51,36 @@ class Aborted extends Error {}
 const flowFiles = textMemo<FlowFile>(1_000_000);
 const suites = textMemo<TestSuite[]>(8_000_000);
 
-/** Its progress is each result, in order, so the caller knows which test a stop has hit. It gives the places it read. */
-export async function testJob(request: TestRequest, context: JobContext<TestResult>): Promise<Set<string>> {
-  const { text, version, flowIndex, tests, surroundings } = request;
+/** Its progress is the results, in order. It gives the places at which they looked for flows and files. */
+export async function testJob(request: TestRequest, context: JobContext<TestResult[]>): Promise<Set<string>> {
+  const { text, version, flowIndex, tests, surroundings, cursor } = request;
   const file = flowFiles(version + text, () => new FlowFile(text, version));
   const flow = file.flows[flowIndex];
   if (!flow) throw new Error('There is no flow to run.');
+  const results: TestResult[] = [];
+  let toldAt = performance.now();
   const onMove = (): void => {
     if (context.isAborted()) throw new Aborted();
+    if (performance.now() - toldAt < TELL_EVERY_MS) return;
+    toldAt = performance.now();
     context.renew();
+    if (results.length > 0) context.progress(results.splice(0));
   };
   const reads = new Set<string>();
   const onRead = (path: string): void => void reads.add(path);
   const host = new WorkspaceHost({ file, flow, payload: undefined, isAlone: false, onRead, onMove }, surroundings);
-  for (const source of tests) {
+  for (const [index, source] of tests.entries()) {
+    Atomics.store(cursor, 0, index);
     try {
       onMove();
       host.takePayload('fixture' in source ? source.fixture.own : undefined);
-      context.progress('result' in source ? source.result : await runTest(flow, testOf(source), host, request));
+      results.push('result' in source ? source.result : await runTest(flow, testOf(source), host, request));
     } catch (error) {
       if (error instanceof Aborted) break;
-      context.progress(unreadable(source.name, error));
+      results.push(unreadable(source.name, error));
     }
   }
+  context.progress(results);
   return reads;
 }
 

@@ -86,19 +86,24 @@ async function runAll(
     const payloads = tests.map((test) => ('fixture' in test ? test.fixture.own : undefined));
     const surroundings = { ...workspace.placeOf(path, flow, payloads), scratch: scratch.path };
     let done = 0;
-    const onProgress = (result: TestResult): void => {
-      done++;
-      add(result);
+    const onProgress = (results: TestResult[]): void => {
+      done += results.length;
+      for (const result of results) add(result);
     };
+    const cursor = new Int32Array(new SharedArrayBuffer(4));
     const limits = { timeLimit: workspace.settings.timeLimit, signal, onProgress };
-    const job = workspace.testRunner.job('test', { ...shared, tests, surroundings }, limits);
+    const job = workspace.testRunner.job('test', { ...shared, tests, surroundings, cursor }, limits);
     if (waiting.length === 0) waiting.push(jobs.next().value);
     const outcome = await job;
     scratch.remove();
     if (outcome.kind === 'done') for (const read of outcome.result) onRead?.(read);
-    const [stuck, ...rest] = tests.slice(done);
-    if (outcome.kind === 'done' || outcome.cause === 'abort' || !stuck) continue;
-    add(errorResult(stuck.name, { message: stopped(outcome.message, outcome.cause) }));
+    const at = Math.max(done, Atomics.load(cursor, 0));
+    const name = tests[at]?.name;
+    if (outcome.kind === 'done' || outcome.cause === 'abort' || name === undefined) continue;
+    // Those before it whose results were lost run again.
+    const stuck = { name, result: errorResult(name, { message: stopped(outcome.message, outcome.cause) }) };
+    if (at === done) add(stuck.result);
+    const rest = at === done ? tests.slice(at + 1) : tests.with(at, stuck).slice(done);
     if (rest.length > 0) waiting.unshift(rest);
   }
 }

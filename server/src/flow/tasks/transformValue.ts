@@ -43,7 +43,9 @@ async function inputOf(step: Step): Promise<Value | undefined> {
   const text = step.givenInput ?? (await step.properties.text(step.required('from')));
   step.report.input = text;
   try {
-    return text.trim() === '' ? undefined : inputs(text, () => readJson(text, { ignoreRest: true }));
+    const read = (): Value => readJson(text, { ignoreRest: true });
+    // A run-through meets the same input at each keystroke, and a quick run never again.
+    return text.trim() === '' ? undefined : step.isQuick ? read() : inputs(text, read);
   } catch (error) {
     if (!(error instanceof JsonError)) throw error;
     const summary = `\`from\` is not JSON: ${error.describeIn(text)}.`;
