@@ -8,6 +8,7 @@ import type { StepListener } from '../../flow/run/journal';
 import type { RunReport } from '../../flow/run/report';
 import { readFixture, type FixtureSource, type FixtureText } from '../../payloads/fixture';
 import { observe, type Observed } from './products';
+import { Sources } from './sources';
 import type { Specimen } from './specimen';
 
 /** A probe ends after this many runs, or when they have been given this many characters. */
@@ -42,26 +43,17 @@ export interface Subject {
 export class Bench {
   private runs = 0;
   private length = 0;
-  /** All the text that reads the payload. */
-  private readonly texts = new Set<string>();
-  private words: Set<string> | undefined;
+  readonly sources: Sources;
 
   constructor(
     readonly flow: Flow,
     private readonly host: ProbeHost,
   ) {
-    this.note(flow);
+    this.sources = new Sources(flow);
   }
 
   get isSpent(): boolean {
     return this.runs >= MAX_RUNS || this.length >= MAX_TEXT;
-  }
-
-  /** Whether a key occurs in a template or an expression, whatever the language. That is so of all that are read by name. */
-  names(key: string): boolean {
-    if (!/^[\p{L}\d_]+$/u.test(key)) return [...this.texts].some((text) => text.includes(key));
-    this.words ??= new Set([...this.texts].flatMap((text) => text.match(/[\p{L}\d_]+/gu) ?? []));
-    return this.words.has(key);
   }
 
   /** It runs the text that would be saved, so a saved fixture does what the probe saw. */
@@ -79,21 +71,18 @@ export class Bench {
       movesOn: () => this.host.movesOn?.(),
       flow: (namespace, id) => {
         const called = this.host.flow(namespace, id);
-        if (called) this.note(called);
+        if (called) this.sources.addSubflow(called);
         return called;
       },
-      file: (path) => this.host.file(path),
+      file: (path) => {
+ const content = this.host.file(path);
+ if (content !== undefined) this.sources.addFile(path.replace(/^\//, ''), content);
+ return content; },
     };
     const onStep: StepListener = (_, { id, subflow }, hasEnded) => {
       if (!hasEnded && subflow === undefined) this.host.onRun(number, id);
     };
     return observe(this.flow, await runFlow(this.flow, fixture, { host, pins: PINS, isQuick: true, onStep }));
-  }
-
-  private note(flow: Flow): void {
-    const size = this.texts.size;
-    for (const { scalar } of [...flow.templates, ...flow.transforms]) this.texts.add(scalar.value);
-    if (this.texts.size > size) this.words = undefined;
   }
 }
 

@@ -2,17 +2,18 @@
 import { printJson } from '../../data/print';
 import { tryReadJson } from '../../data/readJson';
 import { isNumeric, type Value } from '../../data/value';
-import type { Flow } from '../../flow/flow';
-import type { StepReport } from '../../flow/run/report';
+
+import type { RunReport, StepReport } from '../../flow/run/report';
 import { printed } from '../../pebble/render';
 import type { Span } from '../../text/span';
 import { isResizing, LONG_ID } from './changes';
 import { differencesOf, isSame, type Difference } from './differences';
 import type { Formula, FormulaRead } from './formula';
-import { jsonataFormulas } from './jsonataFormula';
+
 import type { Product } from './products';
 import type { ChangeName } from './report';
 import { typeOf } from './reshape';
+import type { Sources } from './sources';
 import { isContainer, keysOf, spotsIn, type Spot } from './spots';
 import { templateFormulas } from './templateFormula';
 
@@ -43,14 +44,17 @@ export class Effects {
   private readonly reached = new Map<string, Difference & Judgement>();
 
   constructor(
-    private readonly flow: Flow,
+    private readonly sources: Sources,
+private readonly report: RunReport,
     private readonly injury: Injury,
   ) {
     const key = keysOf(injury.spot).at(-1);
     if (key !== undefined) this.reached.set(key, { ...injury, status: 'copied' });
   }
 
-  /** Products are added in the order of the run. */
+  private get isPerItem(): boolean { return this.injury.spot.some((step) => typeof step === 'number'); }
+
+/** Products are added in the order of the run. */
   add(was: Product, product: Product): void {
     if (was.text === product.text) return;
     const effects = differencesOf(was.value(), product.value()).map((difference) => ({
@@ -65,10 +69,11 @@ export class Effects {
 
   /** The `{{ }}` of a step that puts the damaged value into its text, unescaped. */
   printIn(step: StepReport | undefined, part: Product['part'] = 'result'): Span | undefined {
-    const isEscaped = ({ span }: Formula): boolean =>
-      /\b(?:toJ|j)son\b/.test(this.flow.text.slice(span.start, span.end));
+    const { flow } = this.sources;
+const isEscaped = ({ span }: Formula): boolean =>
+      /\b(?:toJ|j)son\b/.test(flow.text.slice(span.start, span.end));
     if (step?.subflow !== undefined) return undefined;
-    const formulas = this.touched(templateFormulas(this.flow, step && this.flow.task(step.id), part, undefined));
+    const formulas = this.touched(templateFormulas(flow, step && flow.task(step.id), part, undefined));
     return (formulas.find((formula) => !isEscaped(formula)) ?? formulas[0])?.span;
   }
 
@@ -82,7 +87,7 @@ export class Effects {
     if (passedOn) return { status: passedOn.status, span: passedOn.span };
     if (isContainer(before) && typeof after === 'string' && isGarbled(after, before, spot, product))
       return { status: 'garbled', span: this.printIn(product.step, product.part) };
-    const formulas = this.formulasOf(product.step, product.part, keysOf(spot));
+    const formulas = this.sources.formulasOf(this.report, product, keysOf(spot), this.isPerItem);
     const touched = this.touched(formulas);
     const judgements = (touched.length > 0 ? touched : [formulas[0]]).map((formula) =>
       this.through(formula, difference),
@@ -90,16 +95,6 @@ export class Effects {
     return judgements.reduce((worst, one) =>
       GRAVITY.indexOf(one.status) > GRAVITY.indexOf(worst.status) ? one : worst,
     );
-  }
-
-  private formulasOf(step: StepReport | undefined, part: Product['part'], keys: readonly string[]): Formula[] {
-    if (step?.subflow !== undefined) return [];
-    const task = step && this.flow.task(step.id);
-    const transform = task && this.flow.transforms.find((one) => one.task === task);
-    const isPerItem = this.injury.spot.some((one) => typeof one === 'number');
-    return transform
-      ? jsonataFormulas(transform, keys, isPerItem)
-      : templateFormulas(this.flow, task, part, keys.at(-1));
   }
 
   /** Those that read what the damage has reached. Of two that read an `id`, the one with more of its path is first. */
@@ -153,7 +148,7 @@ export class Effects {
     const calculates = formula?.kind === 'sum' || formula?.kind === 'arithmetic';
     if (before === undefined || formula?.kind === 'copy') return false;
     if (Array.isArray(before) && Array.isArray(after)) {
-      const isItemDropped = after.length < before.length && this.injury.spot.some((one) => typeof one === 'number');
+      const isItemDropped = after.length < before.length && this.isPerItem;
       return isItemDropped && readsDamage && (calculates || before.some(isContainer));
     }
     if (isContainer(before)) return false;

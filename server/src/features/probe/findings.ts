@@ -7,22 +7,17 @@ import type { Harm } from './judge';
 import type { ProbeFinding } from './report';
 import { pruned, trimmed } from './reshape';
 import { isAbove, valueIn, withValue, type Spot } from './spots';
-import { pathOf, tryChange, type Trial } from './trials';
+import { pathOf, tryChange, type Trial, type Trials } from './trials';
 
 interface Sighting {
   readonly trial: Trial;
   readonly harm: Harm;
 }
 
-/** `read` has the fields that the flow reads. */
-export async function findingsOf(
-  bench: Bench,
-  trials: readonly Trial[],
-  read: readonly string[],
-): Promise<ProbeFinding[]> {
+export async function findingsOf(bench: Bench, trials: Trials): Promise<ProbeFinding[]> {
   const findings: ProbeFinding[] = [];
-  for (const [first, ...rest] of byCause(trials)) {
-    const { trial, harm } = await smallest(bench, first, read);
+  for (const [first, ...rest] of byCause(trials.harmful)) {
+    const { trial, harm } = await smallest(bench, first, trials.readOn(first.trial.sound.run.route));
     const { path, change, payload, sound } = trial;
     const { name, source, specimen } = sound.subject;
     const others = new Map(rest.map(({ trial: one }) => [`${one.path} ${one.change.name}`, one]));

@@ -1,18 +1,25 @@
-import type { Transform } from '../../flow/flow';
-import { ancestorsOf, argumentsOf, chainParentOf, subtree, type Node } from '../../jsonata/ast';
+
+import { ancestorsOf, argumentsOf, chainParentOf, subtree, type Node, type Tree } from '../../jsonata/ast';
 import type { Scopes } from '../../jsonata/scopes';
+import type { Span } from '../../text/span';
 import type { Formula } from './formula';
 
 const TESTS = new Set(['exists', 'type', 'boolean', 'not']);
 const AGGREGATES = new Set(['sum', 'max', 'min', 'average', 'count', 'join', 'reduce', 'distinct']);
 const ARITHMETIC = new Set(['+', '-', '*', '/', '%']);
 
+interface Expression {
+ readonly tree: Tree;
+ readonly scopes: Scopes;
+ readonly toFile: (range: Span) => Span;
+}
+
 /**
  * What may have made the value under some keys of a transform's result, the likeliest first. With `isPerItem` the
  * damage is to one item of a list, so a fallback for all of them together does not meet it.
  */
-export function jsonataFormulas(transform: Transform, keys: readonly string[], isPerItem: boolean): Formula[] {
-  const { tree, scopes, scalar } = transform;
+export function jsonataFormulas({ tree, scopes, toFile }: Expression, keys: readonly string[], isPerItem: boolean): Formula[] {
+  
   const pairs = tree.nodes.flatMap((node) => ('pairs' in node ? node.pairs : []));
   const keyOf = (node: Node): string[] =>
     pairs.flatMap(({ key, value }) => (value === node && key.kind === 'string' ? key.value : []));
@@ -27,18 +34,20 @@ export function jsonataFormulas(transform: Transform, keys: readonly string[], i
 
   return values.map((value) => {
     const own = withDefinitions([value], scopes);
-    const reads = [...withDefinitions([...own, ...surroundingsOf(value, scopes)], scopes)].flatMap((node) => {
+    const all = [...withDefinitions([...own, ...surroundingsOf(value, scopes)], scopes)];
+const defaults = new Set(all.flatMap((node) => defaultsIn(node, scopes)));
+const reads = all.flatMap((node) => {
       const key = node.kind === 'name' ? node.name : node.kind === 'string' ? node.value : undefined;
       if (key === undefined || (node.kind === 'string' && !isKeyOfRead(node, scopes))) return [];
       const read = node.kind === 'string' && node.parent?.kind === 'call' ? node.parent : node;
-      return [{ key, span: scalar.toFile(node), isGuarded: isGuarded(read, scopes, isPerItem, new Set()) }];
+      return [{ key, span: toFile(node), isGuarded: defaults.has(key) || isGuarded(read, scopes, isPerItem, new Set()) }];
     });
     const calls = [...own].map((node) => scopes.builtinOf(node)?.name ?? '');
     const calculates =
       calls.some((name) => AGGREGATES.has(name) && name !== 'distinct' && name !== 'join') ||
       [...own].some((node) => node.kind === 'binary' && ARITHMETIC.has(node.operator));
     const kind = isCopy(value, scopes) ? 'copy' : calls.includes('sum') ? 'sum' : calculates ? 'arithmetic' : 'other';
-    return { span: scalar.toFile(value), reads, kind };
+    return { span: toFile(value), reads, kind };
   });
 }
 
@@ -67,6 +76,14 @@ function surroundingsOf(node: Node, scopes: Scopes): Node[] {
     if (parent?.kind !== 'bind' || inner.kind !== 'lambda') return [];
     return usesOf(parent.variable, scopes).flatMap((use) => use.parent ?? []);
   });
+}
+
+/** The keys of the object that a `$merge` starts from. */
+function defaultsIn(node: Node, scopes: Scopes): string[] {
+  const [list] = node.kind === 'call' && scopes.builtinOf(node.callee)?.name === 'merge' ? argumentsOf(node) : [];
+  const first = list?.kind === 'array' ? list.items[0] : undefined;
+  const object = first && (scopes.valueOf(first) ?? first);
+  return object?.kind === 'object' ? object.pairs.flatMap(({ key }) => (key.kind === 'string' ? key.value : [])) : [];
 }
 
 function usesOf(binding: Node, scopes: Scopes): Node[] {

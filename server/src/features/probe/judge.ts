@@ -1,15 +1,17 @@
 /** Compares the run on a damaged payload with the run on the sound one. */
 import { summarize } from '../../data/print';
 import { kindOf, type Value } from '../../data/value';
-import type { Flow } from '../../flow/flow';
 import type { StepReport } from '../../flow/run/report';
-import { span, type Span } from '../../text/span';
+import type { Span } from '../../text/span';
 import { abbreviate, code, count } from '../../text/words';
 import { isResizing } from './changes';
 import { Effects, type Effect, type Injury } from './effects';
 import { isAccepted, nameOf, type Observed, type Product } from './products';
 import type { FindingKind, Verdict } from './report';
+import type { Sources } from './sources';
 import { fieldAt, keysOf } from './spots';
+
+const UNESCAPED = 'The text goes into JSON unescaped, and breaks it. `| toJson` escapes it.';
 
 export interface Harm {
   readonly kind: FindingKind;
@@ -28,9 +30,9 @@ export interface Ruling {
   readonly isFelt: boolean;
 }
 
-export function judge(flow: Flow, sound: Observed, damaged: Observed, injury: Injury): Ruling {
+export function judge(sources: Sources, sound: Observed, damaged: Observed, injury: Injury): Ruling {
   if (sound.digest === damaged.digest) return { verdict: 'tolerated', harms: [], isFelt: false };
-  const effects = new Effects(flow, injury);
+  const effects = new Effects(sources, damaged.report, injury);
   const counterparts = new Map(sound.products.map((product) => [product.key, product]));
   const [roundsBefore, rounds] = [roundsIn(sound), roundsIn(damaged)];
   for (const product of damaged.products) {
@@ -42,7 +44,7 @@ export function judge(flow: Flow, sound: Observed, damaged: Observed, injury: In
   const forwarded = effects.all.filter(
     ({ product }) => product.isForwarded && (product.step?.request !== undefined || sound.route === damaged.route),
   );
-  const harms = [...crashesOf(flow, damaged, effects), ...harmsIn(flow, damaged, forwarded, injury)];
+  const harms = [...crashesOf(sources, damaged, effects, injury), ...harmsIn(sources, damaged, forwarded, injury)];
   return { verdict: harms[0]?.kind ?? harmlessVerdict(sound, damaged, injury), harms, isFelt: true };
 }
 
@@ -59,16 +61,17 @@ function roundsIn({ products }: Observed): Map<string, number> {
 function harmlessVerdict(sound: Observed, damaged: Observed, { change }: Injury): Verdict {
   if (!isAccepted(damaged.outcome)) return 'rejected';
   if (damaged.outcome.kind === 'incomplete' && sound.route !== damaged.route) return 'unknown';
+  // For a record that its filter turns away, a transform writes null.
   const deliveriesOf = ({ products }: Observed): string[] =>
-    products.flatMap((one) =>
-      one.isForwarded ? Array<string>(one.step?.records?.first.length ?? 1).fill(stepOf(one)) : [],
-    );
+    products
+      .filter(({ isForwarded }) => isForwarded)
+      .flatMap((one) => (one.step?.records?.first ?? ['']).flatMap((record) => (record === 'null' ? [] : stepOf(one))));
   const [before, after] = [deliveriesOf(sound), deliveriesOf(damaged)];
   const isSetAside = after.length < before.length || before.some((name) => !after.includes(name));
   return isSetAside && !isResizing(change) ? 'rejected' : 'tolerated';
 }
 
-function crashesOf(flow: Flow, damaged: Observed, effects: Effects): Harm[] {
+function crashesOf(sources: Sources, damaged: Observed, effects: Effects, { change }: Injury): Harm[] {
   const { report, outcome } = damaged;
   const sent = outcome.forwarded.filter(({ error }) => error === undefined);
   const harm = (step: string, where: Span, cause: string, earlier: StepReport | undefined): Harm => {
@@ -84,23 +87,17 @@ function crashesOf(flow: Flow, damaged: Observed, effects: Effects): Harm[] {
     .map((step) => {
       const isUnparsed = /is not JSON/.test(step.summary);
       const print = isUnparsed ? effects.printIn(step) : undefined;
-      const earlier = sent.find((one) => report.steps.indexOf(one) < report.steps.indexOf(step));
-      return harm(nameOf(step), print ?? step.mark?.span ?? labelOf(flow, damaged, step), step.summary, earlier);
+      const cause = print && change === 'quoted' ? UNESCAPED : step.summary;
+const earlier = sent.find((one) => report.steps.indexOf(one) < report.steps.indexOf(step));
+      return harm(nameOf(step), print ?? step.mark?.span ?? sources.labelOf(damaged.report, step), cause, earlier);
     });
 }
 
-/** A step of a subflow is marked at the task that calls it. */
-function labelOf(flow: Flow, { report: { steps } }: Observed, step: StepReport | undefined): Span {
-  const own = step && steps.slice(0, steps.indexOf(step) + 1).findLast(({ subflow }) => subflow === undefined);
-  const { start, end } = (own && flow.task(own.id)?.label) ?? flow.node.entries[0]?.keyNode ?? flow.node;
-  return span(start, end);
-}
-
-function harmsIn(flow: Flow, damaged: Observed, forwarded: readonly Effect[], { change }: Injury): Harm[] {
+function harmsIn(sources: Sources, damaged: Observed, forwarded: readonly Effect[], { change }: Injury): Harm[] {
   const harm = (kind: FindingKind, effect: Effect, words: string, rank: number): Harm => ({
     kind,
     step: stepOf(effect.product),
-    span: effect.span ?? labelOf(flow, damaged, effect.product.step),
+    span: effect.span ?? sources.labelOf(damaged.report, effect.product.step),
     words: `${subjectOf(effect.product)} ${words}.`,
     rank,
   });
@@ -108,7 +105,9 @@ function harmsIn(flow: Flow, damaged: Observed, forwarded: readonly Effect[], { 
   const isFlagged = forwarded.some(({ status, after }) => status === 'handled' && typeof after === 'boolean');
   const wrong = isFlagged ? [] : forwarded.filter(({ status }) => status === 'wrong');
   const telling = wrong.find(({ after }) => after !== undefined) ?? wrong[0];
-  const others = [...new Set(wrong.map(whatOf))].filter((what) => telling && what !== whatOf(telling));
+  const byKey = new Map(wrong.toReversed().map((effect) => [keysOf(effect.spot).at(-1), whatOf(effect)]));
+byKey.delete(keysOf(telling?.spot ?? []).at(-1));
+const others = [...byKey.values()].reverse();
   const besides =
     others.length > 0 ? `; ${others.slice(0, 3).join(', ')} ${others.length > 1 ? 'change' : 'changes'} too` : '';
   const silent = telling

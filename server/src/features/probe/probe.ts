@@ -52,8 +52,7 @@ class Probe {
       if (!isDone) this.remark('Not probed to the end, because the probe reached its limit of work', name);
     }
     const { fields } = trials;
-    const read = fields.map(({ path }) => path);
-    const findings = await findingsOf(bench, trials.harmful, read);
+    const findings = await findingsOf(bench, trials);
     const omissions = [...this.remarks].map(([remark, names]) => `${remark}: ${listed([...names])}.`);
     return { findings, fields, probed: probed.size, trials: trials.count, omissions };
   }
@@ -91,7 +90,7 @@ class Probe {
       this.remark(`Left out, because ${whyNot(sound.run)}`, name);
       return [];
     }
-    if (isCut && sound.payload === short) this.remark(`Lists were cut to ${MAX_ITEMS} items`, name);
+    if (isCut && sound.payload === short) this.remark(specimen.isRecords ? `Only ${MAX_ITEMS} records were taken` : `Lists were cut to ${MAX_ITEMS} items`, name);
     if (outcome.kind === 'incomplete')
       this.remark(`Followed only as far as ${code(outcome.step?.id ?? 'inputs')}, which needs a mock`, name);
     return [sound];
@@ -118,7 +117,7 @@ class Probe {
     return pruned(payload, this.isNamed);
   }
 
-  private readonly isNamed = (spot: Spot): boolean => keysOf(spot.slice(-1)).every((key) => this.bench.names(key));
+  private readonly isNamed = (spot: Spot): boolean => keysOf(spot.slice(-1)).every((key) => this.bench.sources.names(key));
 
   /** Without the fields that the flow does not name, if it does not miss them; and before that, with longer lists. */
   private async formsOf(whole: Sound): Promise<Sound[]> {

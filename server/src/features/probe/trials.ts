@@ -37,7 +37,7 @@ export async function tryChange(bench: Bench, sound: Sound, spot: Spot, change: 
   if (!result) return undefined;
   const payload = withValue(sound.payload, spot, result.value);
   const run = await bench.run(sound.subject, payload);
-  const ruling = judge(bench.flow, sound.run, run, {
+  const ruling = judge(bench.sources, sound.run, run, {
     spot,
     change: change.name,
     before,
@@ -51,7 +51,8 @@ export class Trials {
   readonly harmful: Trial[] = [];
   private readonly table = new Map<string, { isRead: boolean; verdicts: Partial<Record<ChangeName, Verdict>> }>();
   private readonly felt = new Set<string>();
-  private readonly repeats = new Map<string, number>();
+  private readonly readByRoute = new Map<string, Set<string>>();
+private readonly repeats = new Map<string, number>();
 
   constructor(private readonly bench: Bench) {}
 
@@ -66,7 +67,10 @@ export class Trials {
     return sorted;
   }
 
-  /** Gives whether it got to the end. */
+  /** The fields that the flow reads on one way through it. */
+readOn(route: string): string[] { return [...(this.readByRoute.get(route) ?? [])]; }
+
+/** Gives whether it got to the end. */
   async damage(sound: Sound, onProgress: (share: number) => void): Promise<boolean> {
     const fields = new Map<string, Spot[]>();
     for (const [spot, value] of spotsIn(sound.payload)) {
@@ -89,14 +93,14 @@ export class Trials {
     const [first = []] = spots;
     const value = valueIn(sound.payload, first);
     const key = [sound.run.route, path, typeOf(value), Array.isArray(value) && Math.min(value.length, 2)].join();
-    const isNamed = typeof first.at(-1) !== 'string' || this.bench.names(keysOf(first).at(-1) ?? '');
+    const isNamed = typeof first.at(-1) !== 'string' || this.bench.sources.names(keysOf(first).at(-1) ?? '');
     const repeats = this.repeats.get(key) ?? 0;
     if (repeats >= MAX_REPEATS) return isNamed || this.table.has(path);
     this.repeats.set(key, repeats + 1);
 
     // A filter may pass over the first items, so the one to damage is the first whose loss is felt.
     const removals: Trial[] = [];
-    for (const spot of spots.slice(0, isNamed ? MAX_ITEMS : 1)) {
+    for (const spot of spots.slice(0, MAX_ITEMS)) {
       const trial = await tryChange(this.bench, sound, spot, REMOVAL);
       if (trial) removals.push(trial);
       if (!trial || trial.isFelt) break;
@@ -129,6 +133,8 @@ export class Trials {
     if (isFelt ? isWorse || !this.felt.has(`${path} ${change.name}`) : known === undefined)
       row.verdicts[change.name] = verdict;
     if (isFelt) this.felt.add(`${path} ${change.name}`);
-    if (harms.length > 0) this.harmful.push(trial);
+    const { route } = trial.sound.run;
+if (isFelt) this.readByRoute.set(route, (this.readByRoute.get(route) ?? new Set<string>()).add(path));
+if (harms.length > 0) this.harmful.push(trial);
   }
 }
