@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { expect, onTestFinished } from 'vitest';
 import { TextDocument } from 'vscode-languageserver-textdocument';
+import { MessageType } from 'vscode-languageserver/node';
 import { URI } from 'vscode-uri';
 import { startLanguageServer } from './languageClient.mjs';
 import { CLI, project } from './project';
@@ -9,16 +10,24 @@ import { CLI, project } from './project';
 export const applied = (text, edits) => TextDocument.applyEdits(TextDocument.create('', '', 0, text), edits);
 
 /** A server on a copy of the examples, with one flow open. */
-export async function editing(name, { files, options = { drawsRunThrough: true } } = {}) {
+export async function editing(name, { files, options = { drawsRunThrough: true }, capabilities } = {}) {
   const folder = project(files);
-  const client = await startLanguageServer([CLI, 'lsp', '--stdio'], folder.folder, { initializationOptions: options });
+  const client = await startLanguageServer([CLI, 'lsp', '--stdio'], folder.folder, {
+    initializationOptions: options,
+    capabilities,
+  });
   onTestFinished(async () => {
-    expect(client.received.filter(({ method }) => method === 'window/logMessage')).toEqual([]);
+    expect(
+      client.received.filter(
+        ({ method, params }) => method === 'window/logMessage' && params.type === MessageType.Error,
+      ),
+    ).toEqual([]);
     expect(await client.stop()).toBe(0);
   });
   client.connection.onRequest('workspace/applyEdit', ({ edit }) => {
-    const { textDocument, edits } = edit.documentChanges.at(-1);
-    const file = fileURLToPath(textDocument.uri).slice(folder.folder.length);
+    const last = edit.documentChanges?.at(-1);
+    const [target, edits] = last ? [last.textDocument.uri, last.edits] : Object.entries(edit.changes)[0];
+    const file = fileURLToPath(target).slice(folder.folder.length);
     folder.write(file, applied(existsSync(folder.path(file)) ? folder.read(file) : '', edits));
     return { applied: true };
   });

@@ -89,7 +89,7 @@ function describeStep(step: StepReport, fixture: string | undefined, linkTo: Par
     ...(step.logs.length > 0 ? ['**Log**', codeBlock(excerpt(step.logs.join('\n')))] : []),
     ...(head
       ? section('request', 'Request, not sent', [
-          codeBlock(head.join('\n')),
+          codeBlock(excerpt(head.join('\n'))),
           ...(request.body ? [codeBlock(excerpt(indented(request.body), 200), 'json')] : []),
         ])
       : []),

@@ -14,5 +14,13 @@ export function codeBlock(text: string, language = 'text'): string {
 export function excerpt(text: string, maxLines = 40): string {
   const lines = text.slice(0, 200 * maxLines).split('\n');
   const shown = lines.slice(0, maxLines).join('\n');
-  return shown.length < text.length ? `${shown}\n…` : text;
+  return shown.length < text.length ? `${shown.toWellFormed()}\n…` : text;
+}
+
+/** For an editor that shows no Markdown. It undoes what the functions here do, and bold type. */
+export function withoutMarkup(markdown: string): string {
+  return markdown.replace(
+    /^(`{3,})\w*\n([^]*?)\n\1$|\\(.)|\*\*/gm,
+    (_, _fence, code?: string, escaped?: string) => code ?? escaped ?? '',
+  );
 }

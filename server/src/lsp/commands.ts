@@ -11,6 +11,7 @@ import { TRANSFORM_VALUE } from '../flow/typeNames';
 import { DEFAULTS_FILE, isScenarioFile } from '../payloads/fixture';
 import { Lines } from '../text/lines';
 import type { OpenFlow } from '../workspace/openFlow';
+import { applyEdit, workspaceEdit } from './abilities';
 import { refuse, toTextEdit, uriOf } from './convert';
 import { writableFixtures, write, type Invocation } from './invocation';
 import { measureCost } from './measureCost';
@@ -36,8 +37,8 @@ export const COMMANDS: {
     const edits = formatTransform(transform ?? refuse('Put the cursor in a JSONata task first.'));
     if (typeof edits === 'string') refuse(edits);
     const { file, version } = document.snapshot;
-    const change = { textDocument: { uri, version }, edits: edits.map((edit) => toTextEdit(file.lines, edit)) };
-    if (edits.length > 0) await connection.workspace.applyEdit({ documentChanges: [change] });
+    const change = { uri, version, edits: edits.map((edit) => toTextEdit(file.lines, edit)) };
+    if (edits.length > 0) await applyEdit(connection, workspaceEdit(connection, [change]));
     return null;
   },
 

@@ -4,11 +4,11 @@ import {
   CompletionItemKind,
   SemanticTokensBuilder,
   SemanticTokensRequest,
+  type ClientCapabilities,
   type Connection,
   type Location,
   type ServerCapabilities,
   type TextDocumentPositionParams,
-  type TextEdit,
 } from 'vscode-languageserver/node';
 import { completionsAt } from '../features/completion';
 import { isAt } from '../features/cursor';
@@ -21,22 +21,26 @@ import { DEFAULTS_FILE, isScenarioFile } from '../payloads/fixture';
 import { mockIdsIn } from '../payloads/mockIds';
 import { Lines } from '../text/lines';
 import { replace } from '../text/span';
+import { confinedTo, FileError } from '../workspace/files';
 import type { OpenFlow } from '../workspace/openFlow';
 import type { Session } from '../workspace/session';
+import { abilitiesOf, workspaceEdit, type DocumentEdits } from './abilities';
 import { refuse, toRange, toTextEdit, uriOf } from './convert';
 import type { InitializationOptions } from './protocol';
 
-export const EDITING_CAPABILITIES: ServerCapabilities = {
-  completionProvider: { triggerCharacters: ['.', '$', '|', '`', "'"] },
-  signatureHelpProvider: { triggerCharacters: ['(', ','] },
-  semanticTokensProvider: {
-    full: true,
-    legend: { tokenTypes: [...TOKEN_TYPES], tokenModifiers: [...TOKEN_MODIFIERS] },
-  },
-  definitionProvider: true,
-  referencesProvider: true,
-  renameProvider: { prepareProvider: true },
-};
+export function editingCapabilities({ textDocument }: ClientCapabilities): ServerCapabilities {
+  return {
+    completionProvider: { triggerCharacters: ['.', '$', '|', '`', "'"] },
+    signatureHelpProvider: { triggerCharacters: ['(', ','] },
+    semanticTokensProvider: {
+      full: true,
+      legend: { tokenTypes: [...TOKEN_TYPES], tokenModifiers: [...TOKEN_MODIFIERS] },
+    },
+    definitionProvider: true,
+    referencesProvider: true,
+    renameProvider: textDocument?.rename?.prepareSupport ? { prepareProvider: true } : true,
+  };
+}
 
 const ITEM_KINDS = {
   field: CompletionItemKind.Field,
@@ -53,6 +57,9 @@ interface Place {
 }
 
 export function answerEditingRequests(connection: Connection, session: Session, options: InitializationOptions): void {
+  const { completion, signatureHelp } = abilitiesOf(connection).textDocument ?? {};
+  const hasLabelDetails = completion?.completionItem?.labelDetailsSupport;
+  const hasOffsets = signatureHelp?.signatureInformation?.parameterInformation?.labelOffsetSupport;
   /** Outside a flow, the answer is null. */
   const inFlow =
     <Params extends TextDocumentPositionParams, Result>(answer: (place: Place, params: Params) => Result | undefined) =>
@@ -72,7 +79,7 @@ export function answerEditingRequests(connection: Connection, session: Session, 
         ({ label, kind, detail, note, edit, filterText }, index) => ({
           label,
           kind: ITEM_KINDS[kind],
-          labelDetails: { description: kind === 'field' ? detail : undefined },
+          labelDetails: hasLabelDetails ? { description: kind === 'field' ? detail : undefined } : undefined,
           detail,
           documentation: note,
           filterText,
@@ -88,8 +95,15 @@ export function answerEditingRequests(connection: Connection, session: Session, 
       if (!signature) return undefined;
       const { name, parameters, about, active } = signature;
       const label = `${name}(${parameters.join(', ')})`;
+      // An editor looks for a parameter's text from the start, so it would find `number` in `$number(`.
+      const labelOf = (text: string, index: number): string | [number, number] => {
+        const end = `${name}(${parameters.slice(0, index + 1).join(', ')}`.length;
+        return hasOffsets ? [end - text.length, end] : text;
+      };
       return {
-        signatures: [{ label, documentation: about, parameters: parameters.map((one) => ({ label: one })) }],
+        signatures: [
+          { label, documentation: about, parameters: parameters.map((one, index) => ({ label: labelOf(one, index) })) },
+        ],
         activeParameter: active,
       };
     }),
@@ -143,7 +157,8 @@ export function answerEditingRequests(connection: Connection, session: Session, 
       const objection = symbol.objection(newName) ?? brokenTextIn(types);
       if (objection !== undefined) refuse(objection);
       const edits = renameEdits(symbol, newName).map((edit) => toTextEdit(lines, edit));
-      return { changes: { [uri]: edits, ...(symbol.isTask ? mockEdits(place, session, symbol.name, newName) : {}) } };
+      const mocks = symbol.isTask ? mockEdits(place, session, symbol.name, newName) : [];
+      return workspaceEdit(connection, [{ uri, version: place.document.snapshot.version, edits }, ...mocks]);
     }),
   );
 }
@@ -171,20 +186,24 @@ function brokenTextIn({ flow }: FlowTypes): string | undefined {
 /** Scenarios mock a task by its id. */
 function mockEdits(
   { document, types }: Place,
-  { workspace: { files } }: Session,
+  { workspace: { files, rootsOf } }: Session,
   id: string,
   newId: string,
-): Record<string, TextEdit[]> {
+): DocumentEdits[] {
   const set = document.fixturesOf(types.flow);
-  if (!set || set.isOutside) return {};
+  if (!set || set.isOutside) return [];
+  const isInside = confinedTo(rootsOf(document.path ?? set.folder));
   const paths = [join(set.folder, DEFAULTS_FILE), ...set.fixtures.map(({ path }) => path).filter(isScenarioFile)];
-  return Object.fromEntries(
-    paths
-      .filter((path) => files.exists(path))
-      .flatMap((path) => {
+  return paths
+    .filter((path) => files.exists(path) && isInside(path))
+    .flatMap((path) => {
+      try {
         const lines = new Lines(files.read(path));
         const edits = mockIdsIn(lines.text, id).map((span) => toTextEdit(lines, replace(span, newId)));
-        return edits.length > 0 ? [[uriOf(path), edits]] : [];
-      }),
-  );
+        return edits.length > 0 ? [{ uri: uriOf(path), version: null, edits }] : [];
+      } catch (error) {
+        if (error instanceof FileError) refuse(`A scenario may mock this task, but cannot be read. ${error.message}.`);
+        throw error;
+      }
+    });
 }

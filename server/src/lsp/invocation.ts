@@ -2,9 +2,12 @@
 import type { Connection } from 'vscode-languageserver/node';
 import type { Flow } from '../flow/flow';
 import { Lines } from '../text/lines';
+import { confinedTo } from '../workspace/files';
 import type { FixtureSet } from '../workspace/fixtures';
 import type { OpenFlow } from '../workspace/openFlow';
 import type { Session } from '../workspace/session';
+import { writeWhole } from '../workspace/writing';
+import { applyEdit, canOperate, workspaceEdit } from './abilities';
 import { editBetween, refuse, uriOf } from './convert';
 import type { FileLocation, Target } from './protocol';
 
@@ -33,23 +36,24 @@ export function writableFixtures({ document, flow }: Invocation): FixtureSet {
   return set.isOutside ? refuse('The `# fixtures:` comment points outside the workspace.') : set;
 }
 
-/** Writes through the editor, so that unsaved edits are kept and the change can be undone. */
+/** Writes through the editor, so that unsaved edits are kept and the change can be undone. Not every editor can make a file. */
 export async function write(
-  { session, connection }: Invocation,
+  { session, connection, document }: Invocation,
   path: string,
   change: (text: string) => string,
 ): Promise<FileLocation> {
-  const { files } = session.workspace;
+  const { files, rootsOf } = session.workspace;
+  if (!confinedTo(rootsOf(document.path ?? path))(path)) refuse(`${path} leads outside the workspace.`);
   const uri = uriOf(path);
   const exists = files.exists(path);
   const lines = new Lines(exists ? files.read(path) : '');
   const edit = editBetween(lines, change(lines.text));
-  const documentChanges = [
-    ...(exists ? [] : [{ kind: 'create', uri } as const]),
-    { textDocument: { uri, version: null }, edits: [edit] },
-  ];
-  const { applied } = await connection.workspace.applyEdit({ documentChanges });
-  if (!applied) refuse('The editor could not write the fixture.');
+  if (exists) await applyEdit(connection, workspaceEdit(connection, [{ uri, version: null, edits: [edit] }]));
+  else if (!canOperate(connection, 'create')) writeWhole(path, edit.newText);
+  else {
+    const filling = { textDocument: { uri, version: null }, edits: [edit] };
+    await applyEdit(connection, { documentChanges: [{ kind: 'create', uri }, filling] });
+  }
   session.changedOnDisk(path);
   return { uri, line: edit.range.start.line };
 }

@@ -5,14 +5,13 @@ import { Tallies } from '../workspace/tallies';
 import { COMMANDS } from './commands';
 import { toRange } from './convert';
 import type { InitializationOptions, Target } from './protocol';
+import { patience } from './waiting';
 
-/** `patience` resolves when an answer should wait no longer. */
 export function serveLenses(
   connection: Connection,
   session: Session,
   { workspace }: ClientCapabilities,
   { drawsRunThrough }: InitializationOptions,
-  patience: () => Promise<void>,
 ): void {
   const tallies = new Tallies(session, {
     onError: (error) => session.fault(error),

@@ -1,5 +1,9 @@
-import { createConnection } from 'vscode-languageserver/node';
-import { startServer } from './server';
+import { connect } from './lifecycle';
+import { logFault } from './log';
+import { serve } from './server';
 
-// VS Code asks for its own channel. Any other editor talks over standard input and output.
-startServer(process.argv.includes('--node-ipc') ? createConnection() : createConnection(process.stdin, process.stdout));
+const connection = connect();
+// One fault must not take the checks of every open flow with it.
+process.on('uncaughtException', (error) => logFault(connection, 'The server met a fault', error));
+connection.onInitialize((params) => serve(connection, params));
+connection.listen();

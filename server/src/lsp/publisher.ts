@@ -47,7 +47,7 @@ export class Publisher {
     this.progress.show(snapshot.batch);
     const failures = runs
       .flatMap((run) => runDiagnostics(run, snapshot.diagnostics))
-      .flatMap((failure) => graded(failure, this.workspace.settings.rules));
+      .flatMap((failure) => graded(failure, this.workspace.settingsOf(snapshot.path).rules));
     const hasResults = runs.some(({ result }) => result);
     if (!hasResults || failures.length > 0) {
       const shown = snapshot.diagnostics.filter(({ rule }) => rule !== 'yaml-syntax' || !this.options.hasYamlChecker);

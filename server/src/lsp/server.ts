@@ -1,113 +1,95 @@
-import { dirname } from 'node:path';
-import { TextDocument } from 'vscode-languageserver-textdocument';
 import {
   DidChangeConfigurationNotification,
-  DidChangeWatchedFilesNotification,
   ErrorCodes,
-  MarkupKind,
+  PositionEncodingKind,
   ResponseError,
-  TextDocuments,
   TextDocumentSyncKind,
   type Connection,
   type InitializeParams,
   type InitializeResult,
 } from 'vscode-languageserver/node';
 import manifest from '../../../package.json' with { type: 'json' };
-import { runHover, type PartLink } from '../features/hover';
-import { typeHover } from '../features/typeHover';
-import { isFixtureFile } from '../payloads/fixture';
-import { isUnder } from '../workspace/files';
+import { FileError } from '../workspace/files';
 import { Session } from '../workspace/session';
-import { DEFAULT_SETTINGS, GRADES } from '../workspace/settings';
 import { Workspace } from '../workspace/workspace';
-import { CODE_ACTION_KINDS, codeActions } from './codeActions';
+import { declareAbilities } from './abilities';
+import { CODE_ACTION_KINDS } from './codeActions';
 import { COMMANDS } from './commands';
-import { pathOf, toRange } from './convert';
-import { answerEditingRequests, EDITING_CAPABILITIES } from './editing';
-import {
-  commandId,
-  FOCUS,
-  type CommandName,
-  type FocusParams,
-  type InitializationOptions,
-  type Target,
-} from './protocol';
-import { inlayHints, Publisher } from './publisher';
+import { Configuration, SECTION } from './configuration';
+import { refuse } from './convert';
+import { syncDocuments } from './documents';
+import { answerEditingRequests, editingCapabilities } from './editing';
+import { Folders } from './folders';
 import { serveImporting } from './importing';
 import { invocationOf } from './invocation';
 import { serveLenses } from './lenses';
+import { logFault } from './log';
 import { serveProbing } from './probing';
 import { serveProfiling } from './profiling';
+import { commandId, type CommandName, type InitializationOptions, type Target } from './protocol';
+import { Publisher } from './publisher';
+import { FILE_OPERATIONS, moveFixturesWithFlows } from './renamedFlows';
+import { showResult } from './showing';
 import { serveTesting } from './testing';
-import { watcherOf } from './watching';
+import { answerViewRequests } from './views';
+import { briefly, unlessCancelled } from './waiting';
+import { Watcher } from './watching';
 
-const SECTION = 'jsonataFlows';
 const COMMAND_NAMES = Object.keys(COMMANDS) as CommandName[];
 
-/** Serves one client. */
-export function startServer(connection: Connection): void {
-  connection.onInitialize((params) => serve(connection, params));
-  connection.listen();
-}
-
-function serve(connection: Connection, params: InitializeParams): InitializeResult {
+/** Answers `initialize`, and from then on serves that client. */
+export function serve(connection: Connection, params: InitializeParams): InitializeResult {
   const options = (params.initializationOptions ?? {}) as InitializationOptions;
-  const abilities = params.capabilities.workspace;
-  const toPaths = (uris: readonly (string | null | undefined)[]): string[] =>
-    uris.flatMap((uri) => (uri && pathOf(uri)) || []);
-  let folders = toPaths(params.workspaceFolders?.map(({ uri }) => uri) ?? [params.rootUri]);
-  // A flow that is opened from elsewhere has its own folder for a workspace.
-  const workspace = new Workspace((flowPath) =>
-    folders.some((folder) => isUnder(folder, flowPath)) ? folders : [...folders, dirname(flowPath)],
-  );
-  const publisher = new Publisher(connection, params.capabilities, options, workspace);
+  const { capabilities } = params;
+  declareAbilities(connection, capabilities);
+  const folders = new Folders(params);
+  const watcher = new Watcher(connection, folders);
+  const workspace = new Workspace(folders.rootsOf);
+  workspace.onStopped = (job, { message }) => connection.console.warn(`A ${job} job did not finish. ${message}`);
+  const publisher = new Publisher(connection, capabilities, options, workspace);
   const session = new Session(workspace, {
     onChange: (uri, snapshot) => publisher.publish(uri, snapshot),
-    onRead: watcherOf(connection, params.capabilities),
-    onError: (error) =>
-      connection.console.error(error instanceof Error ? (error.stack ?? error.message) : String(error)),
+    onRead: (path) => watcher.watchRead(path),
+    onFixtures: (folder) => watcher.watchFixtures(folder),
+    onError: (error, uri = 'A flow') => logFault(connection, `${uri} could not be checked or run`, error),
   });
+  const configuration = new Configuration(connection, session, () => folders.paths);
 
-  const isWatching = abilities?.didChangeWatchedFiles?.dynamicRegistration === true;
-  syncDocuments(connection, session, publisher, isWatching);
-  answerRequests(connection, session, options);
-  serveLenses(connection, session, params.capabilities, options, patience);
+  syncDocuments(connection, session, publisher, watcher);
+  moveFixturesWithFlows(connection, workspace.files);
+  answerViewRequests(connection, session, options);
+  serveLenses(connection, session, capabilities, options);
   answerEditingRequests(connection, session, options);
+  answerCommands(connection, session, options);
   for (const feature of [serveTesting, serveProbing, serveImporting, serveProfiling]) feature(connection, session);
-  const configure = async (pushed?: unknown): Promise<void> => {
-    applySettings(session, abilities?.configuration ? await connection.workspace.getConfiguration(SECTION) : pushed);
-  };
-  connection.onDidChangeConfiguration(
-    ({ settings }) => void configure((settings as Record<string, unknown> | null)?.[SECTION]),
-  );
   connection.onInitialized(() => {
-    void configure();
-    if (abilities?.didChangeConfiguration?.dynamicRegistration)
-      void connection.client.register(DidChangeConfigurationNotification.type, { section: SECTION });
-    // A folder that is moved or deleted is reported without its files.
-    const watchers = ['**/*.{json,jsonl,ndjson,ion,har,http,yaml,yml}', '**/*.fixtures', '**/*.fixtures/**'].map(
-      (globPattern) => ({
-        globPattern,
-      }),
-    );
-    if (isWatching) void connection.client.register(DidChangeWatchedFilesNotification.type, { watchers });
-    if (!abilities?.workspaceFolders) return;
-    connection.workspace.onDidChangeWorkspaceFolders(({ added, removed }) => {
-      const gone = toPaths(removed.map(({ uri }) => uri));
-      folders = [...folders.filter((folder) => !gone.includes(folder)), ...toPaths(added.map(({ uri }) => uri))];
+    // Else a rule that is off would flash up, and a flow would run that is not to.
+    void briefly(configuration.update()).then(() => session.start());
+    watcher.start();
+    if (capabilities.workspace?.didChangeConfiguration?.dynamicRegistration)
+      // The library logs a refusal.
+      connection.client.register(DidChangeConfigurationNotification.type, { section: SECTION }).catch(() => undefined);
+    if (!capabilities.workspace?.workspaceFolders) return;
+    connection.workspace.onDidChangeWorkspaceFolders((change) => {
+      folders.change(change);
       session.settingsChanged();
+      void configuration.update();
     });
   });
+  connection.onShutdown(() => session.end());
 
   return {
     serverInfo: { name: manifest.name, version: manifest.version },
     capabilities: {
+      positionEncoding: PositionEncodingKind.UTF16,
       textDocumentSync: { openClose: true, change: TextDocumentSyncKind.Incremental },
-      ...EDITING_CAPABILITIES,
+      ...editingCapabilities(capabilities),
       hoverProvider: true,
       codeLensProvider: {},
-      codeActionProvider: { codeActionKinds: CODE_ACTION_KINDS },
-      workspace: { workspaceFolders: { supported: true, changeNotifications: true } },
+      codeActionProvider: capabilities.textDocument?.codeAction?.codeActionLiteralSupport
+        ? { codeActionKinds: CODE_ACTION_KINDS }
+        : true,
+      workspace: { workspaceFolders: { supported: true, changeNotifications: true }, fileOperations: FILE_OPERATIONS },
       ...(options.drawsRunThrough
         ? {}
         : { inlayHintProvider: true, executeCommandProvider: { commands: COMMAND_NAMES.map(commandId) } }),
@@ -115,92 +97,21 @@ function serve(connection: Connection, params: InitializeParams): InitializeResu
   };
 }
 
-function applySettings(session: Session, given: unknown): void {
-  const { kestraVersion, timeLimit, autoRun, rules } = (given ?? {}) as Record<string, unknown>;
-  const { workspace } = session;
-  const before = JSON.stringify([workspace.settings, session.autoRun]);
-  workspace.settings = {
-    kestraVersion: kestraVersion === '1.3' || kestraVersion === '2.0' ? kestraVersion : 'auto',
-    timeLimit: typeof timeLimit === 'number' && timeLimit > 0 ? Math.min(timeLimit, 3600) : DEFAULT_SETTINGS.timeLimit,
-    rules: Object.fromEntries(
-      Object.entries(rules ?? {}).filter(([, grade]) => GRADES.some((known) => known === grade)),
-    ),
+function answerCommands(connection: Connection, session: Session, options: InitializationOptions): void {
+  const execute = async (name: CommandName, target: Target | undefined): Promise<unknown> => {
+    const call = invocationOf(target, session, connection);
+    try {
+      const result = await COMMANDS[name](call);
+      const fixture = options.drawsRunThrough ? undefined : await showResult(call, result);
+      return fixture === undefined ? result : await execute(name, { ...call.target, fixture });
+    } catch (error) {
+      if (error instanceof FileError) refuse(`${error.message}.`);
+      throw error;
+    }
   };
-  session.autoRun = autoRun !== false;
-  if (JSON.stringify([workspace.settings, session.autoRun]) !== before) session.settingsChanged();
-}
-
-function syncDocuments(connection: Connection, session: Session, publisher: Publisher, isWatching: boolean): void {
-  const documents = new TextDocuments(TextDocument);
-  documents.onDidChangeContent(({ document }) => {
-    const path = pathOf(document.uri);
-    if (path !== undefined && isFixtureFile(path)) return session.setFixtureText(path, document.getText());
-    if (!isWatching) session.pollDisk();
-    session.setFlowText(document.uri, path, document.getText(), document.version);
-  });
-  documents.onDidClose(({ document: { uri } }) => {
-    const path = pathOf(uri);
-    if (path !== undefined && isFixtureFile(path)) return session.setFixtureText(path, undefined);
-    session.closeFlow(uri);
-    publisher.withdraw(uri);
-  });
-  documents.listen(connection);
-  connection.onDidChangeWatchedFiles(({ changes }) => {
-    for (const path of changes.flatMap(({ uri }) => pathOf(uri) ?? [])) session.changedOnDisk(path);
-  });
-  connection.onNotification(FOCUS, ({ uri, line }: FocusParams) => {
-    const path = pathOf(uri);
-    if (path !== undefined && isFixtureFile(path)) session.visit(path, line);
-  });
-}
-
-function answerRequests(connection: Connection, session: Session, options: InitializationOptions): void {
-  connection.onCodeAction((params) => {
-    const snapshot = session.get(params.textDocument.uri)?.snapshot;
-    return snapshot && codeActions(snapshot, params, session.workspace.checking(snapshot));
-  });
-  connection.languages.inlayHint.on(async ({ textDocument, range }) => {
-    const snapshot = await session.get(textDocument.uri)?.settledSnapshot();
-    // Not every editor asks again, so a short batch is waited for.
-    await Promise.race([snapshot?.batch?.ended, patience()]);
-    return (
-      snapshot &&
-      inlayHints(snapshot).filter(({ position: { line } }) => range.start.line <= line && line <= range.end.line)
-    );
-  });
-  connection.onHover(async ({ textDocument: { uri }, position }) => {
-    const document = session.get(uri);
-    // The type does not wait for a slow run.
-    await Promise.race([document?.settledSnapshot(), patience()]);
-    if (!document) return null;
-    const { file, runs, types } = document.snapshot;
-    const offset = file.lines.offsetAt(position);
-    const flow = runs.findIndex((run) => run.flow === file.flowAt(offset));
-    const linkTo: PartLink = (task, part) =>
-      options.drawsRunThrough ? commandLink({ uri, flow, task, part }) : undefined;
-    const hovers = [
-      types[flow] && typeHover(types[flow], offset),
-      runs[flow] && runHover(file, runs[flow], offset, linkTo),
-    ].filter((hover) => hover !== undefined);
-    const value = hovers.map(({ markdown }) => markdown).join('\n\n---\n\n');
-    const last = hovers.at(-1);
-    return last && { range: toRange(file.lines, last.span), contents: { kind: MarkupKind.Markdown, value } };
-  });
-  connection.onExecuteCommand(({ command, arguments: [target] = [] }) => {
+  connection.onExecuteCommand(({ command, arguments: given }, token) => {
     const name = COMMAND_NAMES.find((candidate) => commandId(candidate) === command);
     if (!name) throw new ResponseError(ErrorCodes.InvalidParams, `There is no command ${command}.`);
-    return COMMANDS[name](invocationOf(target as Target | undefined, session, connection));
+    return unlessCancelled(token, () => execute(name, given?.[0] as Target | undefined));
   });
-}
-
-/** How long an answer waits for a run. */
-function patience(): Promise<void> {
-  return new Promise((resolve) => setTimeout(resolve, 300).unref());
-}
-
-function commandLink(target: Target): string {
-  const query = encodeURIComponent(JSON.stringify([target])).replace(/[()]/g, (bracket) =>
-    bracket === '(' ? '%28' : '%29',
-  );
-  return `command:${commandId('openStep')}?${query}`;
 }

@@ -5,34 +5,76 @@ import {
   DidCloseTextDocumentNotification,
   DidOpenTextDocumentNotification,
   TextDocumentSyncKind,
-  type ClientCapabilities,
+  WatchKind,
   type Connection,
+  type FileSystemWatcher,
 } from 'vscode-languageserver/node';
+import { isFixtureFile } from '../payloads/fixture';
+import { isFile, isFolder } from '../workspace/files';
+import { abilitiesOf } from './abilities';
+import { uriOf } from './convert';
+import type { Folders } from './folders';
 
-/** An editor tells of these anyway. */
-const KNOWN = /\.(?:json|jsonl|ndjson|ya?ml)$/i;
+/** A folder that is moved or deleted is reported without its files. */
+const ALWAYS = ['**/*.{json,jsonl,ndjson,ion,har,http,yaml,yml}', '**/*.fixtures', '**/*.fixtures/**'];
 
-/** Asks the editor for news of a file that a run reads, on disk and as it is typed in. It asks once for each name. */
-export function watcherOf(connection: Connection, abilities: ClientCapabilities): (path: string) => void {
-  const patterns = new Set<string>();
-  return (path) => {
+/** Asks the editor for news of files. It asks once for each thing, and for nothing that half-typed text names. */
+export class Watcher {
+  private readonly asked = new Set<string>();
+  private isRefused = false;
+
+  constructor(
+    private readonly connection: Connection,
+    private readonly folders: Folders,
+  ) {}
+
+  start(): void {
+    this.watch(ALWAYS.map((globPattern) => ({ globPattern })));
+  }
+
+  /** Whether the editor tells of all changes around a flow. */
+  covers(flowPath: string): boolean {
+    return this.abilities?.dynamicRegistration === true && !this.isRefused && this.folders.hold(flowPath);
+  }
+
+  /** A pattern alone reaches only into the editor's folders. */
+  watchFixtures(folder: string): void {
+    if (this.abilities?.relativePatternSupport && !this.folders.hold(folder) && isFolder(folder))
+      this.watch([{ globPattern: { baseUri: uriOf(folder), pattern: '**/*' } }]);
+  }
+
+  /** A file that a run looks for, on disk and as it is typed in. */
+  watchRead(path: string): void {
+    // The editor tells of these anyway, and would send each edit twice.
+    if (isFixtureFile(path) || /\.ya?ml$/i.test(path)) return;
+    if (!isFile(path)) return this.watch([{ globPattern: '**/*', kind: WatchKind.Create }]);
     const pattern = `**/${basename(path).replace(/[*?[\]{}]/g, '?')}`;
-    if (KNOWN.test(path) || patterns.has(pattern)) return;
-    patterns.add(pattern);
-    const { client } = connection;
+    this.watch([{ globPattern: pattern }]);
+    if (!abilitiesOf(this.connection).textDocument?.synchronization?.dynamicRegistration || !this.isNew(pattern))
+      return;
+    const { client } = this.connection;
     const documentSelector = [{ scheme: 'file', pattern }];
-    const requests: Promise<unknown>[] = [];
-    if (abilities.workspace?.didChangeWatchedFiles?.dynamicRegistration)
-      requests.push(client.register(DidChangeWatchedFilesNotification.type, { watchers: [{ globPattern: pattern }] }));
-    if (abilities.textDocument?.synchronization?.dynamicRegistration) {
-      const syncKind = TextDocumentSyncKind.Incremental;
-      requests.push(
-        client.register(DidOpenTextDocumentNotification.type, { documentSelector }),
-        client.register(DidChangeTextDocumentNotification.type, { documentSelector, syncKind }),
-        client.register(DidCloseTextDocumentNotification.type, { documentSelector }),
-      );
-    }
+    const syncKind = TextDocumentSyncKind.Incremental;
     // If the editor refuses, the file is still read afresh on each run.
-    void Promise.allSettled(requests);
-  };
+    void Promise.allSettled([
+      client.register(DidOpenTextDocumentNotification.type, { documentSelector }),
+      client.register(DidChangeTextDocumentNotification.type, { documentSelector, syncKind }),
+      client.register(DidCloseTextDocumentNotification.type, { documentSelector }),
+    ]);
+  }
+
+  private get abilities(): { dynamicRegistration?: boolean; relativePatternSupport?: boolean } | undefined {
+    return abilitiesOf(this.connection).workspace?.didChangeWatchedFiles;
+  }
+
+  private watch(watchers: FileSystemWatcher[]): void {
+    if (!this.abilities?.dynamicRegistration || !this.isNew(JSON.stringify(watchers))) return;
+    this.connection.client
+      .register(DidChangeWatchedFilesNotification.type, { watchers })
+      .catch(() => (this.isRefused = true));
+  }
+
+  private isNew(key: string): boolean {
+    return !this.asked.has(key) && Boolean(this.asked.add(key));
+  }
 }

@@ -1,3 +1,4 @@
+import { bounded } from '../data/size';
 import { isNumeric, type Value, type ValueMap } from '../data/value';
 import type { Expression, ExpressionOf, Statement } from './ast';
 import { collectionKind } from './collections';
@@ -42,7 +43,7 @@ export function wrapping<T>(message: string, action: () => T): T {
 /** The result may be a map that is not fully known, which will do for reading one key of it. */
 function evaluatePartly(expression: Expression, scope: Scope): Value {
   try {
-    return compute(expression, scope);
+    return bounded(compute(expression, scope));
   } catch (error) {
     if (error instanceof PebbleError)
       error.span ??= 'name' in expression && typeof expression.name === 'object' ? expression.name : expression;

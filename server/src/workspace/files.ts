@@ -151,6 +151,14 @@ export function isFolder(path: string): boolean {
   }
 }
 
+export function isFile(path: string): boolean {
+  try {
+    return statSync(path, { throwIfNoEntry: false })?.isFile() === true;
+  } catch {
+    return false;
+  }
+}
+
 /** By name alone. */
 export function isUnder(folder: string, path: string): boolean {
   const way = relative(folder, path);

@@ -79,6 +79,11 @@ export class Fixtures {
     }
   }
 
+  /** Frees a listing that no flow needs any more. */
+  release(key: string): void {
+    this.listings.delete(key);
+  }
+
   of(flowPath: string, flow: Flow): FixtureSet {
     const pattern = flow.fixturesPattern();
     const isWhole = takesWholeFiles(flow);
@@ -266,9 +271,14 @@ export class Fixtures {
   }
 }
 
-/** `orders.fixtures/` beside `orders.yaml`, or else the folder, file or glob that the comment names. */
+/** `orders.fixtures/` for `orders.yaml`. */
+export function folderBeside(flowPath: string): string {
+  return `${flowPath.replace(/\.ya?ml$/i, '')}.fixtures`;
+}
+
+/** The folder beside the flow, or else the folder, file or glob that the comment names. */
 function locate(flowPath: string, pattern: string | undefined): { folder: string; glob: string; file?: string } {
-  if (pattern === undefined) return { folder: `${flowPath.replace(/\.ya?ml$/i, '')}.fixtures`, glob: '**/*' };
+  if (pattern === undefined) return { folder: folderBeside(flowPath), glob: '**/*' };
   const path = resolve(dirname(flowPath), pattern);
   if (isFolder(path)) return { folder: path, glob: '**/*' };
   const segments = pattern.split('/');

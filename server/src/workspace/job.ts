@@ -24,4 +24,4 @@ export interface JobMessage {
 export type WorkerMessage<Result, Progress> =
   | { readonly kind: 'progress'; readonly progress: Progress }
   | { readonly kind: 'renew' }
-  | { readonly kind: 'done'; readonly result: Result };
+  | { readonly kind: 'done'; readonly result: Result; readonly heapSize: number };

@@ -9,6 +9,9 @@ import { ANY_FLOW } from './runHost';
 import type { Preview } from './runRecorder';
 import type { FlowSource, RunJob, Workspace } from './workspace';
 
+/** While a `# fixtures:` comment is typed, or the YAML is broken, this many earlier sets of fixtures stay read. */
+const MAX_SPARE_SETS = 2;
+
 export interface Batch {
   readonly run: FlowRun;
   readonly preview: Preview;
@@ -34,6 +37,8 @@ export interface Snapshot extends FlowSource {
 
 export interface OpenFlowHost {
   readonly workspace: Workspace;
+  /** Whether flows are checked without being asked to. */
+  isReady(): boolean;
   /** Whether flows run without being asked to. */
   autoRun(): boolean;
   /** The one of these that was last picked or looked at. */
@@ -42,6 +47,7 @@ export interface OpenFlowHost {
   onChange(snapshot: Snapshot): void;
   /** A run has looked for a file here. */
   onRead(path: string): void;
+  onFixtures(folder: string): void;
   onError(error: unknown): void;
 }
 
@@ -57,8 +63,11 @@ export class OpenFlow {
   private lastEnded = Promise.resolve();
   private scheduled: NodeJS.Immediate | undefined;
   private folders: readonly string[] = [];
-  /** Where runs have looked for files since the flow was opened. */
-  private readonly reads = new Set<string>();
+  /** The keys of its sets of fixtures, latest first. */
+  private setKeys: readonly string[] = [];
+  /** Where runs have looked for files, from the last one that ended on. */
+  private reads = new Set<string>();
+  private isClosed = false;
 
   constructor(
     readonly path: string | undefined,
@@ -77,21 +86,20 @@ export class OpenFlow {
 
   /** Edits that arrive together are analysed once. */
   invalidate({ reparse = false } = {}): void {
-    this.close();
+    this.stop();
     this.latest = undefined;
     if (reparse) this.file = undefined;
-    this.scheduled = setImmediate(() => {
-      try {
-        this.analyse();
-      } catch (error) {
-        this.host.onError(error);
-      }
-    });
+    if (this.host.isReady()) this.scheduled = setImmediate(() => this.catchUp());
+  }
+
+  catchUp(): void {
+    if (!this.latest) this.analyse();
   }
 
   close(): void {
-    clearImmediate(this.scheduled);
-    this.aborter.abort();
+    this.isClosed = true;
+    this.stop();
+    this.keepSets([], 0);
   }
 
   refreshIfSamplesChanged(): void {
@@ -139,12 +147,33 @@ export class OpenFlow {
     }
   }
 
+  private stop(): void {
+    clearImmediate(this.scheduled);
+    this.aborter.abort();
+  }
+
+  /** A file that cannot be checked counts as one with no flow, so that no outdated result stands. */
   private analyse(): Snapshot {
     clearImmediate(this.scheduled);
+    try {
+      const { kestraVersion } = this.host.workspace.settingsOf(this.path);
+      // A request can outlast the file, and must not bring its diagnostics back.
+      return this.adopt(this.isClosed ? new FlowFile('') : (this.file ??= new FlowFile(this.text, kestraVersion)));
+    } catch (error) {
+      this.host.onError(error);
+      return this.adopt(new FlowFile(''));
+    }
+  }
+
+  private adopt(file: FlowFile): Snapshot {
     const { workspace } = this.host;
-    const file = (this.file ??= new FlowFile(this.text, workspace.settings.kestraVersion));
     const sets = file.flows.map((flow) => this.fixturesOf(flow));
     this.folders = sets.flatMap((set) => set?.folder ?? []);
+    this.keepSets(
+      sets.flatMap((set) => set?.key ?? []),
+      MAX_SPARE_SETS,
+    );
+    for (const set of sets) if (set && !set.isOutside) this.host.onFixtures(set.folder);
     const runs = file.flows.map((flow, index) => ({
       flow,
       fixtureCount: sets[index]?.fixtures.length ?? 0,
@@ -177,6 +206,13 @@ export class OpenFlow {
     return snapshot;
   }
 
+  private keepSets(keys: readonly string[], spare: number): void {
+    const { fixtures, samples } = this.host.workspace;
+    const earlier = this.setKeys.filter((key) => !keys.includes(key));
+    this.setKeys = [...keys, ...earlier.slice(0, spare)];
+    for (const key of earlier.slice(spare)) for (const store of [fixtures, samples]) store.release(key);
+  }
+
   private shouldRun({ flow, fixture }: FlowRun): boolean {
     // Unasked, a flow runs only if it has data: a fixture, or a transform whose input is written in it.
     const hasData = fixture !== undefined || (flow.transforms.length > 0 && !payloadRouteOf(flow));
@@ -187,6 +223,7 @@ export class OpenFlow {
     // The run before is ending or being stopped. To wait for it keeps fast typing to one worker.
     await this.lastEnded;
     const runs = [...snapshot.runs];
+    const reads = new Set<string>();
     const show = (batch: Batch | undefined): void => {
       if (outdated.aborted) return;
       Object.assign(snapshot, { runs: [...runs], isRunning: false, batch });
@@ -204,7 +241,7 @@ export class OpenFlow {
         fixture: this.currentFixture(run.flow),
         diagnostics: snapshot.diagnostics,
         signal: stopper.signal,
-        onRead: (path) => this.noteRead(path),
+        onRead: (path) => this.noteRead(path, reads),
         onPreview: (preview) => {
           runs[index] = { ...run, result: { kind: 'report', report: preview.report } };
           show({ run: runs[index], preview, ended: this.lastEnded, cancel });
@@ -213,11 +250,13 @@ export class OpenFlow {
       outdated.removeEventListener('abort', cancel);
       runs[index] = { ...run, result };
     }
+    if (!outdated.aborted) this.reads = reads;
     show(undefined);
   }
 
-  private noteRead(path: string): void {
-    if (!this.reads.has(path) && path !== ANY_FLOW) this.host.onRead(path);
+  private noteRead(path: string, ofThisRun: Set<string>): void {
+    if (!ofThisRun.has(path) && path !== ANY_FLOW) this.host.onRead(path);
+    ofThisRun.add(path);
     this.reads.add(path);
   }
 }

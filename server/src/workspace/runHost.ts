@@ -1,5 +1,5 @@
 /** The workspace as a run in a worker sees it. Nothing outside it is read on a flow's say-so. */
-import { mkdirSync, statSync } from 'node:fs';
+import { mkdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { contentOf, type Content } from '../data/content';
 import type { RecordFormat } from '../data/printRecord';
@@ -9,7 +9,7 @@ import type { Task } from '../flow/task';
 import type { FixtureText } from '../payloads/fixture';
 import { NotSimulated } from '../pebble/errors';
 import { code } from '../text/words';
-import { confinedTo, FileError, Files, isUnder } from './files';
+import { confinedTo, FileError, Files, isFile, isUnder } from './files';
 import { searchFlow } from './flowSearch';
 import { FileWriter } from './scratch';
 
@@ -125,14 +125,6 @@ export class WorkspaceHost implements RunHost {
     if (found) flowPaths.set(key, found.path);
     onRead(found?.path ?? ANY_FLOW);
     return found?.flow;
-  }
-}
-
-function isFile(path: string): boolean {
-  try {
-    return statSync(path).isFile();
-  } catch {
-    return false;
   }
 }
 

@@ -1,8 +1,9 @@
 import { Worker } from 'node:worker_threads';
 import type { JobMessage, WorkerMessage } from './job';
 import type { JobName, ProgressOf, RequestOf, ResultOf } from './jobs';
+import { MEMORY_LIMIT_MB, watchMemory } from './memoryWatch';
 
-const MEMORY_LIMIT_MB = 1024;
+const OUT_OF_MEMORY = `Stopped: it needs more than ${MEMORY_LIMIT_MB} MB of memory.`;
 /** Twice the default. JSONata makes much short-lived garbage. */
 const YOUNG_MEMORY_MB = 96;
 /** A job that is no longer wanted gets this long to end by itself, which is cheaper than a new worker. */
@@ -27,10 +28,15 @@ export type JobOutcome<Result> = { readonly kind: 'done'; readonly result: Resul
 /** Does jobs in workers, and stops those that take too long or too much memory. */
 export class Runner {
   private idle: Worker | undefined;
+  /** The size in bytes of the idle worker's heap. */
+  private held = 0;
+
+  /** `onStopped` hears of each job that is stopped although it is still wanted. */
+  constructor(private readonly onStopped?: (job: JobName, outcome: Stopped) => void) {}
 
   /** Starts a worker before it is needed. */
   warmUp(): void {
-    this.idle ??= this.spawn();
+    if (!this.idle) [this.idle, this.held] = [this.spawn(), 0];
   }
 
   /** Never rejects. A job that is aborted may still end in time to give its result. */
@@ -41,10 +47,13 @@ export class Runner {
   ): Promise<JobOutcome<ResultOf<Name>>> {
     if (signal?.aborted) return Promise.resolve({ kind: 'stopped', cause: 'abort', message: 'Stopped.' });
     const worker = this.idle ?? this.spawn();
+    const held = this.idle ? this.held : 0;
     this.idle = undefined;
     const aborted = new Int32Array(new SharedArrayBuffer(4));
     return new Promise((resolve) => {
       let timer = setTimeout(() => stop('time', `Stopped after ${timeLimit} s.`), timeLimit * 1000);
+      const unwatch = watchMemory(held, () => stop('memory', OUT_OF_MEMORY));
+      const onExit = (): void => stop('fault', 'Stopped: its worker ended.');
       const onAbort = (): void => {
         Atomics.store(aborted, 0, 1);
         clearTimeout(timer);
@@ -52,29 +61,32 @@ export class Runner {
       };
       const onError = (error: NodeJS.ErrnoException): void =>
         error.code === 'ERR_WORKER_OUT_OF_MEMORY'
-          ? stop('memory', `Stopped: it needs more than ${MEMORY_LIMIT_MB} MB of memory.`)
-          : stop('fault', `Stopped: ${error.message}.`);
+          ? stop('memory', OUT_OF_MEMORY)
+          : stop('fault', `Stopped: ${error.message.replace(/\.$/, '')}.`);
       const onMessage = (message: WorkerMessage<ResultOf<Name>, ProgressOf<Name>>): void => {
         if (message.kind === 'progress') return onProgress?.(message.progress);
         if (message.kind === 'renew') return void (signal?.aborted || timer.refresh());
         detach();
         if (this.idle) void worker.terminate();
-        else this.idle = worker;
+        else [this.idle, this.held] = [worker, message.heapSize];
         worker.unref();
-        resolve(message);
+        resolve({ kind: 'done', result: message.result });
       };
       const stop = (cause: Stopped['cause'], message: string): void => {
         detach();
         // Once it has ended, it writes no more to the files that the caller now clears away.
-        void worker.terminate().then(() => resolve({ kind: 'stopped', cause, message }));
+        const outcome = { kind: 'stopped', cause, message } as const;
+        void worker.terminate().then(() => resolve(outcome));
+        if (cause !== 'abort') this.onStopped?.(name, outcome);
       };
       const detach = (): void => {
         clearTimeout(timer);
+        unwatch();
         signal?.removeEventListener('abort', onAbort);
-        worker.off('message', onMessage).off('error', onError);
+        worker.off('message', onMessage).off('error', onError).off('exit', onExit);
       };
       signal?.addEventListener('abort', onAbort);
-      worker.on('message', onMessage).on('error', onError).ref();
+      worker.on('message', onMessage).on('error', onError).on('exit', onExit).ref();
       worker.postMessage({ name, request, aborted } satisfies JobMessage);
     });
   }
@@ -83,11 +95,15 @@ export class Runner {
     // It gets no environment variables, so nothing that it runs can read one.
     const worker = new Worker(new URL('./worker.mjs', import.meta.url), {
       env: {},
-      resourceLimits: { maxOldGenerationSizeMb: MEMORY_LIMIT_MB, maxYoungGenerationSizeMb: YOUNG_MEMORY_MB },
+      // What a library prints there, as jq does when it aborts, is not for the user, and would garble the protocol.
+      stdout: true,
+      stderr: true,
+      resourceLimits: { maxOldGenerationSizeMb: MEMORY_LIMIT_MB * 1.75, maxYoungGenerationSizeMb: YOUNG_MEMORY_MB },
     });
-    worker.on('error', () => {
+    const forget = (): void => {
       if (this.idle === worker) this.idle = undefined;
-    });
+    };
+    worker.on('error', forget).on('exit', forget);
     worker.unref();
     return worker;
   }

@@ -68,6 +68,10 @@ export class SampleStore {
     }
   }
 
+  release(key: string): void {
+    this.entries.delete(key);
+  }
+
   /** Frees what no open flow needs. */
   keepOnly(flowPaths: ReadonlySet<string | undefined>): void {
     for (const [key, { flowPath }] of this.entries) if (!flowPaths.has(flowPath)) this.entries.delete(key);

@@ -1,8 +1,10 @@
+import { isDeepStrictEqual } from 'node:util';
 import { holdsRecords } from '../payloads/fixture';
 import { FileError } from './files';
 import type { FixtureRef } from './fixtures';
 import { OpenFlow, type Snapshot } from './openFlow';
 import { ANY_FLOW } from './runHost';
+import type { Settings } from './settings';
 import type { Workspace } from './workspace';
 
 const MAX_RECENT = 200;
@@ -12,7 +14,9 @@ export interface SessionEvents {
   onChange(uri: string, snapshot: Snapshot): void;
   /** A run has looked for a file here, so the editor should tell of changes to it. */
   onRead(path: string): void;
-  onError(error: unknown): void;
+  /** A flow has its fixtures here. */
+  onFixtures(folder: string): void;
+  onError(error: unknown, uri?: string): void;
 }
 
 /** Something that runs rest on may be different now. */
@@ -25,7 +29,8 @@ export interface Change {
 
 /** What an editor has open, and which fixtures the user last picked or looked at. */
 export class Session {
-  autoRun = true;
+  private autoRun = true;
+  private hasStarted = false;
   private poll: NodeJS.Timeout | undefined;
   private readonly open = new Map<string, OpenFlow>();
   private readonly listeners: ((change: Change) => void)[] = [];
@@ -53,6 +58,33 @@ export class Session {
     this.events.onError(error);
   }
 
+  /** Until then, a flow is checked only if something is asked of it. */
+  start(): void {
+    this.hasStarted = true;
+    for (const flow of this.open.values()) flow.catchUp();
+  }
+
+  /** Stops all work. */
+  end(): void {
+    clearTimeout(this.poll);
+    for (const flow of this.open.values()) flow.close();
+    this.open.clear();
+  }
+
+  configure(autoRun: boolean, settings: Settings, folderSettings: ReadonlyMap<string, Settings>): void {
+    const { workspace } = this;
+    const inUse = (): string =>
+      JSON.stringify([
+        this.autoRun,
+        workspace.settings,
+        [...workspace.folderSettings].filter(([, own]) => !isDeepStrictEqual(own, workspace.settings)),
+      ]);
+    const before = inUse();
+    this.autoRun = autoRun;
+    Object.assign(workspace, { settings, folderSettings });
+    if (inUse() !== before) this.settingsChanged();
+  }
+
   get(uri: string): OpenFlow | undefined {
     return this.open.get(uri);
   }
@@ -62,11 +94,13 @@ export class Session {
       this.open.get(uri) ??
       new OpenFlow(path, {
         workspace: this.workspace,
+        isReady: () => this.hasStarted,
         autoRun: () => this.autoRun,
         current: (fixtures) => this.current(fixtures),
         onChange: (snapshot) => this.events.onChange(uri, snapshot),
         onRead: (read) => this.events.onRead(read),
-        onError: (error) => this.events.onError(error),
+        onFixtures: (folder) => this.events.onFixtures(folder),
+        onError: (error) => this.events.onError(error, uri),
       });
     this.open.set(uri, flow);
     flow.setText(text, version);

@@ -27,7 +27,7 @@ export interface TestGroup {
 /** A flow with no fixtures gives a group with no tests. Throws `FileError`. */
 export function testGroupsIn(path: string, workspace: Workspace): TestGroup[] {
   const text = workspace.files.read(path);
-  const file = new FlowFile(text, workspace.settings.kestraVersion);
+  const file = new FlowFile(text, workspace.settingsOf(path).kestraVersion);
   const suites = readSuites(text);
   // A suite that is not valid YAML can look like a flow.
   const flows = file.flows.filter(({ node }) => !suites.some(({ offset }) => offset === node.start));

@@ -1,4 +1,5 @@
 /** Does jobs off the main thread, where one that never ends can be stopped. */
+import { getHeapStatistics } from 'node:v8';
 import { parentPort } from 'node:worker_threads';
 import type { Job, JobMessage, WorkerMessage } from './job';
 import { JOBS, type JobName } from './jobs';
@@ -14,7 +15,7 @@ async function perform({ name, request, aborted }: JobMessage): Promise<void> {
     renew: () => post({ kind: 'renew' }),
     isAborted: () => Atomics.load(aborted, 0) === 1,
   });
-  post({ kind: 'done', result });
+  post({ kind: 'done', result, heapSize: getHeapStatistics().total_physical_size });
 }
 
 // An error ends the worker, and the runner reports it.

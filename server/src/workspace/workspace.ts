@@ -11,7 +11,7 @@ import type { RunRequest } from './runJob';
 import type { Place, Surroundings } from './runHost';
 import { RunRecorder, type Preview } from './runRecorder';
 import { Scratch } from './scratch';
-import { Runner } from './runner';
+import { Runner, type Stopped } from './runner';
 import { DEFAULT_SETTINGS, type Settings } from './settings';
 
 const REACHES_FILES = /(?:read|file\w+|isFileEmpty)\s*\(|_files\/|flowId/;
@@ -48,10 +48,14 @@ export function refusalOf(flow: Flow, diagnostics: readonly Diagnostic[]): Diagn
 export class Workspace {
   readonly files = new Files();
   readonly fixtures: Fixtures;
-  readonly runner = new Runner();
+  readonly runner = new Runner((job, outcome) => this.onStopped?.(job, outcome));
   /** For tests, so that a keystroke always finds the other runner's worker free. */
-  readonly testRunner = new Runner();
+  readonly testRunner = new Runner((job, outcome) => this.onStopped?.(job, outcome));
   readonly samples: SampleStore;
+  /** Hears of each job that is stopped by a limit or a fault. */
+  onStopped: ((job: string, outcome: Stopped) => void) | undefined;
+  /** What the editor's folders have in place of `settings`. */
+  folderSettings: ReadonlyMap<string, Settings> = new Map();
 
   constructor(
     readonly rootsOf: (flowPath: string) => readonly string[],
@@ -61,6 +65,11 @@ export class Workspace {
     this.samples = new SampleStore(this.files, this.fixtures);
   }
 
+  settingsOf(flowPath: string | undefined): Settings {
+    if (flowPath === undefined || this.folderSettings.size === 0) return this.settings;
+    return this.folderSettings.get(this.rootsOf(flowPath)[0] ?? '') ?? this.settings;
+  }
+
   diagnose(source: FlowSource): Diagnostic[] {
     return diagnose(source.file, this.checking(source));
   }
@@ -68,7 +77,7 @@ export class Workspace {
   checking({ path }: FlowSource): Checking {
     const samplesOf = (flow: Flow): Samples =>
       path === undefined ? NO_SAMPLES : this.samples.samplesOf(path, this.fixtures.of(path, flow));
-    return { samplesOf, grades: this.settings.rules };
+    return { samplesOf, grades: this.settingsOf(path).rules };
   }
 
   async run({ path, file }: FlowSource, job: RunJob): Promise<RunResult> {

@@ -1,3 +1,4 @@
+import { describeOverflow } from '../../data/size';
 import { printJson, summarize } from '../../data/print';
 import { withoutNulls, type ValueMap } from '../../data/value';
 import { NotSimulated } from '../../pebble/errors';
@@ -57,12 +58,15 @@ export class Scheduler {
     const index = journal.start(report);
     const publish = (): void => journal.publish(index, false);
     world.setTaskState(taskRun, 'RUNNING');
+    let isBrokenOff = false;
     try {
       await this.attempts(taskRun, report, (isInWorker) => new Step(taskRun, report, this, isInWorker, publish));
       if (report.state === 'FAILED' && task.isOn('allowFailure')) report.state = 'WARNING';
       if (report.state === 'WARNING' && task.isOn('allowWarning')) report.state = 'SUCCESS';
       return report.state;
     } catch (error) {
+      // The step has not ended then, and whoever hears of the error says why.
+      isBrokenOff = !(error instanceof EarlyExit || error instanceof NotSimulated);
       if (error instanceof EarlyExit) report.state = error.state;
       if (error instanceof NotSimulated) {
         report.state = 'UNSIMULATED';
@@ -74,7 +78,7 @@ export class Scheduler {
     } finally {
       world.setTaskState(taskRun, report.state === 'UNSIMULATED' ? 'SUCCESS' : report.state);
       if (taskRun.outputs) report.outputs = printJson(taskRun.outputs);
-      journal.end(index, report);
+      if (!isBrokenOff) journal.end(index, report);
     }
   }
 
@@ -95,8 +99,9 @@ export class Scheduler {
         step.reach('runs');
         report.state = await this.perform(step, runsIn === 'worker');
       } catch (error) {
-        if (!(error instanceof StepFailure)) throw error;
-        recordFailure(step, error);
+        if (error instanceof RangeError) recordFailure(step, new StepFailure(`${describeOverflow(error)}.`));
+        else if (error instanceof StepFailure) recordFailure(step, error);
+        else throw error;
       }
       if (report.state === 'SUCCESS' && runsIn === 'worker' && retry?.warns) report.state = 'WARNING';
       if (report.state !== 'FAILED' || !isStarted || runsIn === 'executor' || this.isAlone) return;

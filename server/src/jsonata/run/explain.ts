@@ -1,4 +1,5 @@
 /** Says where and why an evaluation failed. */
+import { describeOverflow } from '../../data/size';
 import { summarize } from '../../data/print';
 import { kindOf, type Value } from '../../data/value';
 import { span, textOf, type Span } from '../../text/span';
@@ -41,7 +42,7 @@ export function explain(
     isDeliberate: false,
   });
   if (thrown instanceof TooDeep) return plainly(thrown.message, 'Does this recursion have a way out?');
-  if (thrown instanceof RangeError) return plainly('A value grew too large, or too deeply nested');
+  if (thrown instanceof RangeError) return plainly(describeOverflow(thrown));
   if (thrown.code === 'D1012') return plainly(`JSONata evaluation exceeded timeout=${String(thrown.value)}ms.`);
   const message = thrown.message ?? 'The evaluation failed';
   const isDeliberate = thrown.code === 'D3137' || thrown.code === 'D3141';

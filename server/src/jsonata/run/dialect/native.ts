@@ -1,5 +1,6 @@
 /** Functions of ours that the `jsonata` package can call, and that can call the expression's own. */
 import type { JavaPattern } from '../../../data/javaPattern';
+import { bounded } from '../../../data/size';
 import type { EngineNode } from '../engineTree';
 import { ExactNumber, isFunction } from '../engineValues';
 import { EngineError } from './failure';
@@ -98,7 +99,7 @@ export class Native {
 export function asResult(value: unknown): unknown {
   const isLong =
     value instanceof ExactNumber && typeof value.value === 'bigint' && BigInt.asIntN(64, value.value) === value.value;
-  return value instanceof ExactNumber && !isLong ? Number(value) : value;
+  return value instanceof ExactNumber && !isLong ? Number(value) : bounded(value);
 }
 
 export function stateOf({ environment }: Focus): RunState {

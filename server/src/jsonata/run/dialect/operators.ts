@@ -1,4 +1,5 @@
 /** JSONata's operators as the Java engine has them. */
+import { bounded } from '../../../data/size';
 import { printNumber } from '../../../data/print';
 import { Double } from '../../../data/value';
 import { entriesOf, ExactNumber, isNumber, isObject, numericOf, plain } from '../engineValues';
@@ -21,7 +22,8 @@ export const OPERATORS: Readonly<Record<string, Operator>> = {
   '!=': (left, right) => left !== undefined && right !== undefined && !areEqual(left, right),
   in: (left, right) =>
     left !== undefined && (Array.isArray(right) ? right.some((item) => areEqual(left, item)) : areEqual(left, right)),
-  '&': (left, right) => (left === undefined ? '' : stringify(left)) + (right === undefined ? '' : stringify(right)),
+  '&': (left, right) =>
+    bounded((left === undefined ? '' : stringify(left)) + (right === undefined ? '' : stringify(right))),
   '..': range,
 };
 

@@ -1,6 +1,7 @@
 /** Regular expressions, and the functions that take them. */
 import { JavaPattern, type Match } from '../../../data/javaPattern';
 import { RegexError } from '../../../data/javaRegex';
+import { MAX_LIST_LENGTH } from '../../../data/size';
 import { code } from '../../../text/words';
 import { objectOf, plain, sequence, type ExactNumber } from '../engineValues';
 import { EngineError, given } from './failure';
@@ -30,7 +31,7 @@ export const PATTERN_FUNCTIONS: Builtins = {
       if (most === 0) return plain([]);
       const parts =
         typeof separator === 'string'
-          ? text.split(separator)
+          ? text.split(separator, MAX_LIST_LENGTH + 1)
           : patternFor(this, separator, text, { readsGroups: false }).split(text);
       return plain(parts.slice(0, most));
     },

@@ -1,3 +1,4 @@
+import { boundText } from '../../../data/size';
 import { formEncode } from '../../../pebble/java';
 import type { ExactNumber } from '../engineValues';
 import { EngineError, given } from './failure';
@@ -38,7 +39,9 @@ export const TEXT_FUNCTIONS: Builtins = {
     signature: '<s-ns?:s>',
     apply(text: string, width?: Num, filler?: string) {
       const missing = Math.trunc(Math.abs(Number(given(width, 2)))) - lengthOf(text);
-      const padding = missing > 0 ? substring((filler || ' ').repeat(missing), 0, missing) : '';
+      boundText(missing);
+      const unit = filler || ' ';
+      const padding = missing > 0 ? substring(unit.repeat(Math.ceil(missing / lengthOf(unit))), 0, missing) : '';
       return Number(width) < 0 ? padding + text : text + padding;
     },
   },
