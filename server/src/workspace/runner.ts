@@ -95,9 +95,6 @@ export class Runner {
     // It gets no environment variables, so nothing that it runs can read one.
     const worker = new Worker(new URL('./worker.mjs', import.meta.url), {
       env: {},
-      // What a library prints there, as jq does when it aborts, is not for the user, and would garble the protocol.
-      stdout: true,
-      stderr: true,
       resourceLimits: { maxOldGenerationSizeMb: MEMORY_LIMIT_MB * 1.75, maxYoungGenerationSizeMb: YOUNG_MEMORY_MB },
     });
     const forget = (): void => {

@@ -4,6 +4,9 @@ import { parentPort } from 'node:worker_threads';
 import type { Job, JobMessage, WorkerMessage } from './job';
 import { JOBS, type JobName } from './jobs';
 
+// What a library prints, as jq does when it aborts, is not for the user, and would garble the protocol.
+console.log = console.warn = console.error = () => undefined;
+
 function post(message: WorkerMessage<unknown, unknown>): void {
   parentPort?.postMessage(message);
 }
