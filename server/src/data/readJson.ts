@@ -125,6 +125,8 @@ function readCarefully(text: string, ignoreRest: boolean): Value {
 
 /** The value of a text, or `undefined` if it is not JSON. */
 export function tryReadJson(text: string, options?: { ignoreRest: boolean }): Value | undefined {
+  // Prose is common here, and an error costs as much as a whole step.
+  if (!/^\s*(?:[-\d"[{]|true|false|null)/.test(text)) return undefined;
   try {
     return readJson(text, options);
   } catch (error) {
