@@ -12,9 +12,7 @@ const shared = {
   mainFields: ['module', 'main'],
   // The build of `yaml` for Node reads an environment variable for each token, which is slow.
   alias: { yaml: './node_modules/yaml/browser/index.js' },
-  // Names stay, because `jsonata` reads the parameter names of its built-ins for partial application.
-  minifyWhitespace: true,
-  minifySyntax: true,
+  minify: true,
   metafile: true,
   logLevel: 'warning',
 };
@@ -22,8 +20,17 @@ const shared = {
 rmSync('dist', { recursive: true, force: true });
 const bundles = await Promise.all([
   build({ ...shared, entryPoints: ['client/src/extension.ts'], format: 'cjs', external: ['vscode'] }),
-  // It is loaded on first use by code that cannot wait for an `import()`.
-  build({ ...shared, entryPoints: { ion: 'ion-js' }, format: 'cjs', outExtension: { '.js': '.cjs' } }),
+  // These are loaded on first use by code that cannot wait for an `import()`.
+  build({
+    ...shared,
+    entryPoints: { ion: 'ion-js', jsonata: 'jsonata' },
+    format: 'cjs',
+    outExtension: { '.js': '.cjs' },
+    // Names stay, because `jsonata` reads the parameter names of its built-ins for partial application.
+    minify: false,
+    minifyWhitespace: true,
+    minifySyntax: true,
+  }),
   // Split, so that the three share their code and heavy libraries load on first use.
   build({
     ...shared,
@@ -34,8 +41,8 @@ const bundles = await Promise.all([
     },
     format: 'esm',
     splitting: true,
-    alias: { ...shared.alias, 'ion-js': './ion.cjs' },
-    external: ['./ion.cjs'],
+    alias: { ...shared.alias, 'ion-js': './ion.cjs', jsonata: './jsonata.cjs' },
+    external: ['./ion.cjs', './jsonata.cjs'],
     outExtension: { '.js': '.mjs' },
     banner: {
       js: `import { createRequire as requireFrom } from 'node:module';

@@ -2,7 +2,7 @@ import type { Flow, FlowFile } from '../flow/flow';
 import { FlowTypes } from '../flow/types/flowTypes';
 import type { Samples } from '../payloads/samples';
 import { RULES } from '../rules';
-import type { Finding, RuleContext, Severity } from '../rules/rule';
+import type { Finding, Rule, RuleContext, Severity } from '../rules/rule';
 import { touches } from '../text/span';
 import { ignoredRanges } from './ignores';
 
@@ -40,7 +40,8 @@ export function ruleContext(flow: Flow, checking: Checking): RuleContext {
 }
 
 function diagnoseFlow(context: RuleContext): Diagnostic[] {
-  const found = RULES.flatMap((rule) => [...rule.check(context)].map((finding) => ({ rule, finding })));
+  const found: { rule: Rule; finding: Finding }[] = [];
+  for (const rule of RULES) for (const finding of rule.check(context)) found.push({ rule, finding });
   const causes = found.filter(({ rule }) => rule.explains);
   return found
     .filter(

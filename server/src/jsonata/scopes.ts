@@ -13,10 +13,14 @@ interface Frame {
   isOpen: boolean;
 }
 
+const NO_BINDINGS: readonly Variable[] = [];
+
 /** Which binding each variable refers to. */
 export class Scopes {
   /** Of each variable that is read, and of each name, where one could be. */
   private readonly frames = new Map<Node, Frame>();
+  private readonly boundNames = new Set<string>();
+  private readonly resolved = new Map<Node, readonly Variable[]>();
   /** Every variable that is read, `$` and `$$` aside. */
   readonly references: Variable[] = [];
 
@@ -27,18 +31,19 @@ export class Scopes {
   }
 
   /** The bindings that a reference may see, from the innermost frame that has any. */
-  bindingsOf(reference: Node): Variable[] {
-    if (reference.kind !== 'variable') return [];
-    for (const visible of this.visibleFrom(reference)) {
-      const matching = visible.filter(({ name }) => name === reference.name);
-      if (matching.length > 0) return matching;
+  bindingsOf(reference: Node): readonly Variable[] {
+    if (reference.kind !== 'variable' || !this.boundNames.has(reference.name)) return NO_BINDINGS;
+    let found = this.resolved.get(reference);
+    if (!found) {
+      found = this.visibleFrom(reference, reference.name).find((matching) => matching.length > 0) ?? NO_BINDINGS;
+      this.resolved.set(reference, found);
     }
-    return [];
+    return found;
   }
 
   /** The innermost first. */
   bindingsVisibleFrom(reference: Node): Variable[] {
-    return [...this.visibleFrom(reference)].flat();
+    return this.visibleFrom(reference).flat();
   }
 
   /** Whether nothing can give a reference a value. */
@@ -67,12 +72,19 @@ export class Scopes {
     return builtin?.name === 'eval' || (builtin?.takesContext === true && argumentsOf(call).length < builtin.required);
   }
 
-  private *visibleFrom(reference: Node): Generator<Variable[]> {
+  /** By frame. With a name, only the bindings of that name. */
+  private visibleFrom(reference: Node, name?: string): Variable[][] {
+    const byFrame: Variable[][] = [];
     let seesLater = false;
     for (let frame = this.frames.get(reference); frame; frame = frame.outer) {
-      yield frame.bindings.filter(({ from }) => seesLater || from <= reference.start).map(({ variable }) => variable);
+      const visible: Variable[] = [];
+      for (const { variable, from } of frame.bindings)
+        if ((name === undefined || variable.name === name) && (seesLater || from <= reference.start))
+          visible.push(variable);
+      byFrame.push(visible);
       seesLater ||= frame.isDeferred;
     }
+    return byFrame;
   }
 
   private visit(node: Node, outer: Frame): void {
@@ -81,10 +93,6 @@ export class Scopes {
     const isDeferred = node.kind === 'lambda' || node.kind === 'transform';
     const frame =
       isDeferred || node.kind === 'block' || (startsChain && bindsInChain(node)) ? newFrame(outer, isDeferred) : outer;
-    const bind = (variable: Node, from: number): void => {
-      if (variable.kind === 'variable') frame.bindings.push({ variable, from });
-      else frame.isOpen ||= variable.kind === 'hole';
-    };
     switch (node.kind) {
       case 'variable':
         if (node.name === '' || node.name === '$') return;
@@ -95,19 +103,26 @@ export class Scopes {
         this.frames.set(node, frame);
         return;
       case 'bind':
-        bind(node.variable, node.end);
+        this.bind(frame, node.variable, node.end);
         return this.visit(node.value, frame);
       case 'focus':
       case 'position':
-        bind(node.variable, node.end);
+        this.bind(frame, node.variable, node.end);
         return this.visit(node.subject, frame);
       case 'lambda':
-        for (const parameter of node.parameters) bind(parameter, node.start);
+        for (const parameter of node.parameters) this.bind(frame, parameter, node.start);
         return this.visit(node.body, frame);
       case 'block':
         frame.isOpen = node.expressions.slice(0, -1).some(mayBind);
     }
     for (const child of childrenOf(node)) this.visit(child, frame);
+  }
+
+  private bind(frame: Frame, variable: Node, from: number): void {
+    if (variable.kind === 'variable') {
+      frame.bindings.push({ variable, from });
+      this.boundNames.add(variable.name);
+    } else frame.isOpen ||= variable.kind === 'hole';
   }
 }
 

@@ -1,4 +1,5 @@
-import jsonata from 'jsonata';
+import type jsonata from 'jsonata';
+import { compileWithLibrary } from './library';
 import { span, type SyntaxProblem } from '../text/span';
 import { headOf, type Node, type Tree } from './ast';
 import { DROPPED } from './lexer';
@@ -19,7 +20,7 @@ const MESSAGES: Record<string, string> = {
 export function structuralProblem({ source, root, nodes }: Tree): SyntaxProblem | undefined {
   if (!nodes.some(mayBeRefused)) return undefined;
   try {
-    jsonata(source.replaceAll(DROPPED, ' '));
+    compileWithLibrary(source.replaceAll(DROPPED, ' '));
     return undefined;
   } catch (thrown) {
     const { code = '', position, message } = thrown as Partial<jsonata.JsonataError>;

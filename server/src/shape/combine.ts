@@ -6,12 +6,17 @@ import {
   shape,
   type Alternatives,
   type Arrays,
+  type Builder,
+  type Functions,
   type Kind,
+  type Numbers,
   type Objects,
   type Scalars,
   type Sequence,
   type Shape,
+  type Strings,
 } from './shape';
+import type { Observed } from './observed';
 import { NOWHERE, or, type Worlds } from './worlds';
 
 /** Beyond this many, the values of a string or number are no longer listed. */
@@ -54,59 +59,59 @@ export function itemOf({ item, one, many }: Sequence): Shape {
 }
 
 export function union(...all: readonly Shape[]): Shape {
-  const shapes = all.filter(({ worlds }) => worlds);
-  const first = shapes[0] ?? NEVER;
-  if (shapes.every((other) => other === first)) return first;
-  const any = (part: (one: Shape) => Worlds | undefined): Worlds => {
-    let worlds = NOWHERE;
-    for (const one of shapes) worlds = or(worlds, part(one));
-    return worlds;
-  };
-  // This is the checker's hottest function, and `flatMap` is several times slower than a loop.
-  const present = <Part>(part: (one: Shape) => Part | undefined): Part[] => {
-    const found: Part[] = [];
-    for (const one of shapes) {
-      const value = part(one);
-      if (value !== undefined) found.push(value);
-    }
-    return found;
-  };
-  const strings = present((one) => one.string);
-  const numbers = present((one) => one.number);
-  const callables = present((one) => one.function);
-  const collapsed = present((one) => one.collapsed);
-  const origins = distinct(present((one) => one.origins));
-  const encoded =
-    strings.length < 2 ? [] : present(({ string }) => string?.encodes && within(string.encodes, string.worlds));
+  let first = NEVER;
+  for (const one of all) {
+    if (!first.worlds) first = one;
+    else if (one.worlds && one !== first) return unionOfSeveral(all);
+  }
+  return first.worlds ? first : NEVER;
+}
+
+/** The checker's hottest function, so it goes through the shapes once. */
+function unionOfSeveral(all: readonly Shape[]): Shape {
+  let unknown = NOWHERE,
+    absent = NOWHERE,
+    nulls = NOWHERE,
+    trues = NOWHERE,
+    falses = NOWHERE;
+  const strings: Strings[] = [];
+  const numbers: Numbers[] = [];
+  const arrays: Arrays[] = [];
+  const objects: Objects[] = [];
+  const functions: Functions[] = [];
+  const origins: (readonly Observed[])[] = [];
+  const builders: (readonly Builder[])[] = [];
+  const collapsed: Sequence[] = [];
+  for (const one of all) {
+    if (!one.worlds) continue;
+    unknown = or(unknown, one.unknown);
+    absent = or(absent, one.absent);
+    nulls = or(nulls, one.null);
+    trues = or(trues, one.true);
+    falses = or(falses, one.false);
+    if (one.string) strings.push(one.string);
+    if (one.number) numbers.push(one.number);
+    if (one.array) arrays.push(one.array);
+    if (one.object) objects.push(one.object);
+    if (one.function) functions.push(one.function);
+    if (one.origins) origins.push(one.origins);
+    if (one.builders) builders.push(one.builders);
+    if (one.collapsed) collapsed.push(one.collapsed);
+  }
+  const places = distinct(origins);
   return shape({
-    unknown: any((one) => one.unknown),
-    absent: any((one) => one.absent),
-    null: any((one) => one.null),
-    true: any((one) => one.true),
-    false: any((one) => one.false),
-    string:
-      strings.length < 2
-        ? strings[0]
-        : {
-            ...scalarsUnion(strings),
-            encodes: encoded.length === strings.length ? union(...encoded) : undefined,
-            role: strings.find(({ role }) => role === 'label' || strings.every((other) => other.role === role))?.role,
-          },
-    number:
-      numbers.length < 2
-        ? numbers[0]
-        : { ...scalarsUnion(numbers), least: leastOf(numbers), long: any((one) => one.number?.long) },
-    array: arraysUnion(present((one) => one.array)),
-    object: objectsUnion(present((one) => one.object)),
-    function:
-      callables.length < 2
-        ? callables[0]
-        : {
-            worlds: any((one) => one.function?.worlds),
-            callables: [...new Set(callables.flatMap((one) => one.callables))],
-          },
-    origins: origins && origins.length <= MAX_ORIGINS ? origins : undefined,
-    builders: distinct(present((one) => one.builders)),
+    unknown,
+    absent,
+    null: nulls,
+    true: trues,
+    false: falses,
+    string: stringsUnion(strings),
+    number: numbersUnion(numbers),
+    array: arraysUnion(arrays),
+    object: objectsUnion(objects),
+    function: functionsUnion(functions),
+    origins: places && places.length <= MAX_ORIGINS ? places : undefined,
+    builders: distinct(builders),
     collapsed: collapsed.length === 1 ? collapsed[0] : undefined,
   });
 }
@@ -195,7 +200,10 @@ export function withoutNullMembers(value: Shape): Shape {
 }
 
 function distinct<Item>(lists: readonly (readonly Item[])[]): readonly Item[] | undefined {
-  return lists.length < 2 ? lists[0] : [...new Set(lists.flat())];
+  if (lists.length < 2) return lists[0];
+  const items = new Set<Item>();
+  for (const list of lists) for (const item of list) items.add(item);
+  return [...items];
 }
 
 function scalarsWithin<Values extends Scalars<string | number>>(values: Values, worlds: Worlds): Values {
@@ -206,9 +214,11 @@ function scalarsWithin<Values extends Scalars<string | number>>(values: Values, 
 
 function scalarsUnion<Literal>(all: readonly Scalars<Literal>[]): Scalars<Literal> {
   const literals = new Map<Literal, Worlds>();
-  let [worlds, other] = [NOWHERE, NOWHERE];
+  let worlds = NOWHERE;
+  let other = NOWHERE;
   for (const values of all) {
-    [worlds, other] = [or(worlds, values.worlds), or(other, values.other)];
+    worlds = or(worlds, values.worlds);
+    other = or(other, values.other);
     for (const [literal, where] of values.literals) {
       if (literals.size < MAX_LITERALS || !literal || literals.has(literal))
         literals.set(literal, or(where, literals.get(literal)));
@@ -218,7 +228,32 @@ function scalarsUnion<Literal>(all: readonly Scalars<Literal>[]): Scalars<Litera
   return { worlds, literals, other };
 }
 
-function leastOf(numbers: readonly NonNullable<Shape['number']>[]): number {
+function stringsUnion(strings: readonly Strings[]): Strings | undefined {
+  if (strings.length < 2) return strings[0];
+  const { worlds, literals, other } = scalarsUnion(strings);
+  const encodes = strings.every((one) => one.encodes)
+    ? union(...strings.map((one) => within(one.encodes ?? NEVER, one.worlds)))
+    : undefined;
+  const role = strings.find(({ role }) => role === 'label' || strings.every((one) => one.role === role))?.role;
+  return { worlds, literals, other, encodes, role };
+}
+
+function numbersUnion(numbers: readonly Numbers[]): Numbers | undefined {
+  if (numbers.length < 2) return numbers[0];
+  const { worlds, literals, other } = scalarsUnion(numbers);
+  const long = numbers.reduce((all, one) => or(all, one.long), NOWHERE);
+  return { worlds, literals, other, least: leastOf(numbers), long };
+}
+
+function functionsUnion(functions: readonly Functions[]): Functions | undefined {
+  if (functions.length < 2) return functions[0];
+  return {
+    worlds: functions.reduce((all, one) => or(all, one.worlds), NOWHERE),
+    callables: distinct(functions.map((one) => one.callables)) ?? [],
+  };
+}
+
+function leastOf(numbers: readonly Numbers[]): number {
   const overflows = numbers.reduce((sum, { literals }) => sum + literals.size, 0) > MAX_LITERALS;
   return overflows
     ? -Infinity

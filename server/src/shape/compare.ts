@@ -17,9 +17,11 @@ export function constantOf(value: Shape): { value: Constant } | undefined {
   if (value.unknown || value.absent || value.array || value.object || value.function || string?.other || number?.other)
     return undefined;
   if ((string?.literals.size ?? 0) + (number?.literals.size ?? 0) > 1) return undefined;
-  const words = [value.null && [null], value.true && [true], value.false && [false]].flatMap((word) => word || []);
-  const [only, another] = [...(string?.literals.keys() ?? []), ...(number?.literals.keys() ?? []), ...words];
-  return only !== undefined && another === undefined ? { value: only } : undefined;
+  if (value.null) return value.true || value.false || string || number ? undefined : { value: null };
+  if (value.true || value.false)
+    return (value.true && value.false) || string || number ? undefined : { value: value.true !== NOWHERE };
+  const [only] = (string?.literals.size ? string : number)?.literals.keys() ?? [];
+  return only === undefined ? undefined : { value: only };
 }
 
 /** Of two values that are both there. Where either is absent, neither outcome is given. */

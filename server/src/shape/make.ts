@@ -4,16 +4,32 @@ import { union } from './combine';
 import { NEVER, shape, type Numbers, type Objects, type Sequence, type Shape, type Strings } from './shape';
 import { NOWHERE, type Worlds } from './worlds';
 
-export const unknownIn = (worlds: Worlds): Shape => shape({ unknown: worlds });
-export const absentIn = (worlds: Worlds): Shape => shape({ absent: worlds });
-export const booleanIn = (trues: Worlds, falses: Worlds = trues): Shape => shape({ true: trues, false: falses });
+/** Most nodes of a flow are reached by the same payloads. To share their shapes also makes unions of them free. */
+function shared(make: (worlds: Worlds) => Shape): (worlds: Worlds) => Shape {
+  let last = NEVER;
+  return (worlds) => (worlds === NOWHERE ? NEVER : last.worlds === worlds ? last : (last = make(worlds)));
+}
 
-export function stringIn(worlds: Worlds, about: Pick<Strings, 'encodes' | 'role'> = {}): Shape {
-  return shape({ string: { worlds, literals: new Map([['', worlds]]), other: worlds, ...about } });
+export const unknownIn = shared((worlds) => shape({ unknown: worlds }));
+export const absentIn = shared((worlds) => shape({ absent: worlds }));
+const anyBoolean = shared((worlds) => shape({ true: worlds, false: worlds }));
+const anyString = shared((worlds) => stringIn(worlds, {}));
+
+export function booleanIn(trues: Worlds, falses: Worlds = trues): Shape {
+  return trues === falses ? anyBoolean(trues) : shape({ true: trues, false: falses });
+}
+
+export function stringIn(worlds: Worlds, about?: Pick<Strings, 'encodes' | 'role'>): Shape {
+  if (!about) return anyString(worlds);
+  const { encodes, role } = about;
+  return shape({
+    string: { worlds, literals: new Map<string, Worlds>().set('', worlds), other: worlds, encodes, role },
+  });
 }
 
 export function numberIn(worlds: Worlds, least = -Infinity): Shape {
-  const literals = new Map(least <= 0 ? [[0, worlds]] : []);
+  const literals = new Map<number, Worlds>();
+  if (least <= 0) literals.set(0, worlds);
   return shape({ number: { worlds, literals, other: worlds, least, long: NOWHERE } });
 }
 

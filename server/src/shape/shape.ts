@@ -57,6 +57,12 @@ export interface Objects {
   readonly rest?: () => Shape;
 }
 
+export interface Functions {
+  readonly worlds: Worlds;
+  /** What they are is up to the language. */
+  readonly callables: readonly unknown[];
+}
+
 /** The key of a constructor in the expression of a task. */
 export interface Builder {
   readonly task: string;
@@ -73,8 +79,7 @@ export interface Alternatives {
   readonly number: Numbers | undefined;
   readonly array: Arrays | undefined;
   readonly object: Objects | undefined;
-  /** What the callables are is up to the language. */
-  readonly function: { readonly worlds: Worlds; readonly callables: readonly unknown[] } | undefined;
+  readonly function: Functions | undefined;
   /** The places in the payloads that the value was copied from. */
   readonly origins: readonly Observed[] | undefined;
   /** The keys that it is the value of. */
@@ -96,11 +101,12 @@ export function shape(parts: Partial<Alternatives>): Shape {
     true: trues = NOWHERE,
     false: falses = NOWHERE,
   } = parts;
-  const string = parts.string?.worlds ? parts.string : undefined;
-  const number = parts.number?.worlds ? parts.number : undefined;
-  const object = parts.object?.worlds ? parts.object : undefined;
-  const callable = parts.function?.worlds ? parts.function : undefined;
-  const arrays = parts.array ? worldsOfSequence(parts.array) : NOWHERE;
+  const string = ifAnywhere(parts.string);
+  const number = ifAnywhere(parts.number);
+  const object = ifAnywhere(parts.object);
+  const callable = ifAnywhere(parts.function);
+  const { array } = parts;
+  const arrays = array ? worldsOfSequence(array) : NOWHERE;
   const words = or(or(or(unknown, absent), nulls), or(trues, falses));
   const worlds = or(
     or(or(words, arrays), or(string?.worlds ?? NOWHERE, number?.worlds)),
@@ -114,7 +120,7 @@ export function shape(parts: Partial<Alternatives>): Shape {
     false: falses,
     string,
     number,
-    array: arrays ? parts.array : undefined,
+    array: arrays ? array : undefined,
     object,
     function: callable,
     origins: parts.origins,
@@ -122,6 +128,10 @@ export function shape(parts: Partial<Alternatives>): Shape {
     collapsed: parts.collapsed,
     worlds,
   };
+}
+
+function ifAnywhere<Part extends { readonly worlds: Worlds }>(part: Part | undefined): Part | undefined {
+  return part?.worlds ? part : undefined;
 }
 
 export const NEVER = shape({});

@@ -70,7 +70,10 @@ export class FlowTypes {
   }
 
   typeTemplate(site: TemplateSite, state: FlowState): TypedSite {
-    const typed = this.templates.get(site) ?? { ...inferTemplate(site.template, state), site, state };
+    const known = this.templates.get(site);
+    if (known) return known;
+    const { types, scopes, guarded, jq } = inferTemplate(site.template, state);
+    const typed = { types, scopes, guarded, jq, site, state };
     this.templates.set(site, typed);
     return typed;
   }

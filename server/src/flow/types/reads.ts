@@ -30,73 +30,74 @@ export interface Read {
 
 type Found = Pick<Read, 'span' | 'key' | 'holder' | 'field' | 'isGuarded'>;
 
-const TESTING_FUNCTIONS = new Set(['exists', 'type', 'boolean', 'not', 'count', 'assert']);
-const inExpressions = new WeakMap<Typing, readonly (Found & { node: Node })[]>();
+interface FoundAtNode {
+  readonly node: Node;
+  readonly found: Found;
+}
 
-export const readsOf = objectMemo((types: FlowTypes): readonly Read[] => [
-  ...[...types.transforms].flatMap(([transform, typing]) => jsonataReads(transform, typing)),
-  ...[...types.templates.values()].flatMap(templateReads),
-]);
+const TESTING_FUNCTIONS = new Set(['exists', 'type', 'boolean', 'not', 'count', 'assert']);
+const inExpressions = new WeakMap<Typing, readonly FoundAtNode[]>();
+
+export const readsOf = objectMemo((types: FlowTypes): readonly Read[] => {
+  const reads: Read[] = [];
+  for (const [transform, typing] of types.transforms)
+    for (const one of jsonataReads(transform, typing)) reads.push(one);
+  for (const typed of types.templates.values()) for (const one of templateReads(typed)) reads.push(one);
+  return reads;
+});
 
 export function jsonataReads(transform: Transform, typing: Typing): Read[] {
-  const { tree, scopes, scalar } = transform;
-  const found =
-    inExpressions.get(typing) ??
-    tree.nodes.flatMap((node) => {
-      const key =
-        node.kind === 'name'
-          ? node.name
-          : node.kind === 'string' && node.parent?.kind === 'path'
-            ? node.value
-            : undefined;
-      const context =
-        key === undefined || (node.parent?.kind === 'call' && node.parent.callee === node)
-          ? undefined
-          : typing.contextOf(node);
-      if (key === undefined || !context) return [];
-      const quote = Number(node.end - node.start > key.length);
-      return [
-        { ...read(span(node.start + quote, node.end - quote), key, leavesOf(context), isTested(node, scopes)), node },
-      ];
-    });
+  const found = inExpressions.get(typing) ?? foundIn(transform, typing);
   inExpressions.set(typing, found);
-  return found.map(({ span: where, key, holder, field, isGuarded, node }) => ({
-    scalar,
-    span: where,
-    key,
-    holder,
-    field,
-    isGuarded,
-    place: { language: 'jsonata', transform, typing, node },
-  }));
+  return found.map(({ node, found: one }) =>
+    placed(one, transform.scalar, { language: 'jsonata', transform, typing, node }),
+  );
+}
+
+function foundIn({ tree, scopes }: Transform, typing: Typing): FoundAtNode[] {
+  const found: FoundAtNode[] = [];
+  for (const node of tree.nodes) {
+    const { parent } = node;
+    const key =
+      node.kind === 'name' ? node.name : node.kind === 'string' && parent?.kind === 'path' ? node.value : undefined;
+    if (key === undefined || (parent?.kind === 'call' && parent.callee === node)) continue;
+    const context = typing.contextOf(node);
+    if (!context) continue;
+    const quote = Number(node.end - node.start > key.length);
+    found.push({
+      node,
+      found: read(span(node.start + quote, node.end - quote), key, leavesOf(context), isTested(node, scopes)),
+    });
+  }
+  return found;
 }
 
 export function templateReads(typed: TypedSite): Read[] {
   const { scalar, template } = typed.site;
-  return template.expressions.flatMap((expression): Read[] => {
+  const reads: Read[] = [];
+  for (const expression of template.expressions) {
     const access = accessOf(expression);
     const holder = access && typed.types.get(access.object);
     if (access && holder && access.key.text !== '') {
-      return [
-        {
-          ...read(access.key, access.key.text, holder, typed.guarded.has(expression)),
-          scalar,
-          place: { language: 'pebble', typed, expression },
-        },
-      ];
+      const found = read(access.key, access.key.text, holder, typed.guarded.has(expression));
+      reads.push(placed(found, scalar, { language: 'pebble', typed, expression }));
+      continue;
     }
     const program = expression.kind === 'filter' ? expression.args[0]?.value : undefined;
     // With an escape in the string, offsets in the program are not those in the template.
-    if (program?.kind !== 'literal' || template.source.slice(program.start, program.end).includes('\\')) return [];
-    return (typed.jq.get(expression)?.reads ?? []).map((one) => {
+    if (program?.kind !== 'literal' || template.source.slice(program.start, program.end).includes('\\')) continue;
+    for (const one of typed.jq.get(expression)?.reads ?? []) {
       const where = span(program.start + 1 + one.span.start, program.start + 1 + one.span.end);
-      return {
-        ...read(where, one.key, one.holder, one.isGuarded),
-        scalar,
-        place: { language: 'jq', typed, expression },
-      };
-    });
-  });
+      reads.push(
+        placed(read(where, one.key, one.holder, one.isGuarded), scalar, { language: 'jq', typed, expression }),
+      );
+    }
+  }
+  return reads;
+}
+
+function placed({ span: where, key, holder, field, isGuarded }: Found, scalar: ScalarText, place: Read['place']): Read {
+  return { scalar, span: where, key, holder, field, isGuarded, place };
 }
 
 function read(where: Span, key: string, holder: Shape, isGuarded: boolean): Found {

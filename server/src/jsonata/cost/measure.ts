@@ -1,5 +1,5 @@
 /** Counts the steps that an expression takes as its input grows. */
-import jsonata from 'jsonata';
+import { compileWithLibrary } from '../library';
 import { covers, textOf, type Span } from '../../text/span';
 import type { Tree } from '../ast';
 import { parseJsonata } from '../parse';
@@ -73,7 +73,7 @@ async function measure(
     const counts = new Map<EngineNode, number>();
     let count = 0;
     try {
-      const expression = jsonata(tree.source);
+      const expression = compileWithLibrary(tree.source);
       expression.assign(Symbol.for('jsonata.__evaluate_entry') as unknown as string, (node: EngineNode) => {
         if (++count > STEP_BUDGET) throw new OverBudget();
         counts.set(node, (counts.get(node) ?? 0) + 1);

@@ -1,4 +1,5 @@
-import jsonata from 'jsonata';
+import type jsonata from 'jsonata';
+import { compileWithLibrary } from '../library';
 import { lazy } from '../../shape/shape';
 import { objectMemo } from '../../text/memo';
 import { applyEdits, replace } from '../../text/span';
@@ -30,7 +31,7 @@ export class Program {
     const blanks = tree.nodes.flatMap((node) =>
       node.kind === 'regex' ? replace(node, `/${'x'.repeat(node.end - node.start - 2)}/`) : [],
     );
-    this.expression = jsonata(applyEdits(tree.source, blanks), { timeout: timeoutMs });
+    this.expression = compileWithLibrary(applyEdits(tree.source, blanks), { timeout: timeoutMs });
     this.root = this.expression.ast() as EngineNode;
     this.ranges = new EngineRanges(tree);
     const nodeOf = ({ position }: EngineNode): Node | undefined => this.ranges.nodeAt(position);

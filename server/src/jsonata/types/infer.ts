@@ -94,10 +94,10 @@ export class Inference {
 
   note(node: Node, place: Place, type: Shape): Shape {
     if (++this.spent > BUDGET) throw new OverBudget();
-    const visit = this.visits.get(node) ?? { types: [], places: [] };
-    visit.types.push(type);
-    visit.places.push(place);
-    this.visits.set(node, visit);
+    const visit = this.visits.get(node);
+    visit?.types.push(type);
+    visit?.places.push(place);
+    if (!visit) this.visits.set(node, { types: [type], places: [place] });
     return type;
   }
 
