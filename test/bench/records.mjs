@@ -1,8 +1,3 @@
-// A batch through the command line, beside a bare loop over `jsonata`. `node test/bench/records.mjs [count]` runs it alone.
-import { appendFileSync, readFileSync, rmSync } from 'node:fs';
-import { join } from 'node:path';
-import { pathToFileURL } from 'node:url';
-import { scratchFolder } from './inputs.mjs';
 import { CLI, measure, startOurs, timed } from './measure.mjs';
 
 const EXPRESSION =
@@ -47,7 +42,7 @@ async function timePreview(folder, path) {
 }
 
 /** `report`, `folder` and `write` are those of bench.mjs. */
-export async function records({ report, folder, write }, count = 1_000_000) {
+export async function records({ report, folder, write }, count = Number(process.env.RECORDS ?? 1_000_000)) {
   const [flow, input] = [write('records.yaml', FLOW), write('records.fixtures/rows.jsonl', '')];
   for (let id = 0; id < count; id += 10_000)
     appendFileSync(input, Array.from({ length: Math.min(10_000, count - id) }, (_, at) => recordOf(id + at)).join(''));
@@ -61,16 +56,4 @@ export async function records({ report, folder, write }, count = 1_000_000) {
   if (!readFileSync(join(folder, 'out.jsonl')).equals(readFileSync(join(folder, 'bare.jsonl'))))
     throw new Error('The records differ from those of the bare loop.');
   report(`Edit to the first records, ${size}`, await timePreview(folder, flow));
-}
-
-if (import.meta.url === pathToFileURL(process.argv[1]).href) {
-  const { folder, write } = scratchFolder();
-  const report = (work, time, { against } = {}) =>
-    console.log(
-      `${work}: ${Math.round(time)} ms`,
-      against ? `· ${(against.time / time).toFixed(2)}× ${against.name}` : '',
-    );
-  await records({ report, folder, write }, Number(process.argv[2]) || undefined).finally(() =>
-    rmSync(folder, { recursive: true, force: true }),
-  );
 }
