@@ -1,3 +1,7 @@
+// A batch through the command line, beside a bare loop over `jsonata`. `RECORDS` sets its size.
+import { appendFileSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { CLI, measure, startOurs, timed } from './measure.mjs';
 
 const EXPRESSION =
