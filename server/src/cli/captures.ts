@@ -1,7 +1,7 @@
 /** What the commands that read `<flow or captures…>` share. */
 import type { Flow } from '../flow/flow';
 import { FixtureError } from '../payloads/fixture';
-import type { EventSettings, Location, Profile } from '../payloads/profile/profile';
+import type { Location, Profile } from '../payloads/profile/profile';
 import { count, number } from '../text/words';
 import { STDIN } from '../workspace/byteLines';
 import { capturesAt, capturesOfFlow, type Captures } from '../workspace/captureFiles';
@@ -55,12 +55,12 @@ export async function inputOf(paths: readonly string[], options: CaptureOptions 
 export function profileOf(
   { captures, flow }: Input,
   options: EventOptions,
-  { settings, onDelivery }: { settings?: EventSettings } & Pick<ProfileOptions, 'onDelivery'> = {},
+  { settings, ...watchers }: Omit<ProfileOptions, 'onProgress'> = {},
 ): Profile {
   if (flow && captures.files.length === 0)
     throw new UsageError(`The flow has no fixture. Save payloads in ${shownPath(flow.folder)}/, or name captures.`);
   const profile = withProgress((onProgress) =>
-    profileCaptures(captures, { settings: { ...settings, ...eventSettingsOf(options) }, onProgress, onDelivery }),
+    profileCaptures(captures, { settings: { ...settings, ...eventSettingsOf(options) }, onProgress, ...watchers }),
   );
   const { bad, examples } = profile;
   for (const record of examples.bad)

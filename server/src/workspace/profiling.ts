@@ -6,6 +6,8 @@ import { Deliveries, type GoodArrival, type ReadOptions } from './deliveries';
 export interface ProfileOptions extends ReadOptions {
   /** Sees each delivery that was counted, for whoever needs more of it than the profile has. */
   readonly onDelivery?: (arrival: GoodArrival) => void;
+  /** Sees each that was left out as a duplicate. */
+  readonly onDuplicate?: (arrival: GoodArrival) => void;
 }
 
 /** Throws `FileError` for a file that cannot be read at all. */
@@ -14,7 +16,8 @@ export function profileCaptures(captures: Captures, options: ProfileOptions = {}
   const profiler = new Profiler(deliveries.reader.message, deliveries.settings);
   for (const arrival of deliveries) {
     profiler.add(arrival);
-    if (arrival.cause === undefined && !arrival.standing.isDuplicate) options.onDelivery?.(arrival);
+    if (arrival.cause === undefined)
+      (arrival.standing.isDuplicate ? options.onDuplicate : options.onDelivery)?.(arrival);
   }
   return profiler.profile;
 }

@@ -18,7 +18,7 @@ interface Evidence {
   readonly seen: FieldProfile;
   readonly proofs: readonly (FieldProfile | undefined)[];
   /** In a sum of several places, a key may be a field in one and an entry in another. */
-  readonly sumOf?: 'entries' | 'events';
+  readonly sumOf?: 'places' | 'events';
 }
 
 /** The field that tells the event type, and its value in each. */
@@ -27,17 +27,17 @@ interface Tag {
   readonly values: readonly (string | undefined)[];
 }
 
-/**
- * `withDuplicates` profiles the same deliveries with none left out. A retry proves nothing, but its body may differ,
- * and must be accepted too.
- */
-export function schemaOf(profile: Profile, withDuplicates: Profile = profile): Schema {
-  const events = [...withDuplicates.events].sort(byKey);
-  const proofOf = (name: string): FieldProfile | undefined => profile.events.get(name)?.payload;
-  const branches = events.map(([name, { payload }]): Schema => {
-    const description = `Made from ${count(proofOf(name)?.present ?? 0, 'payload')}.`;
-    return { title: name, description, ...describe({ seen: payload, proofs: [proofOf(name)] }) };
+/** `retries` has what the duplicates of each event type held. They prove nothing, but must be accepted too. */
+export function schemaOf(profile: Profile, retries: ReadonlyMap<string, FieldProfile> = new Map()): Schema {
+  const events = [...profile.events].sort(byKey).map(([title, { payload, found }]) => {
+    const retried = retries.get(title);
+    return { title, found, proof: payload, seen: retried ? mergeFields([payload, retried]) : payload };
   });
+  const branches = events.map(({ title, seen, proof }): Schema => ({
+    title,
+    description: `Made from ${count(proof.present, 'payload')}.`,
+    ...describe({ seen, proofs: [proof], sumOf: seen === proof ? undefined : 'places' }),
+  }));
   const head = { $schema: 'https://json-schema.org/draft/2020-12/schema', $comment: printMark(profile.settings) };
   if (branches.length === 1) return { ...head, ...branches[0] };
 
@@ -45,12 +45,12 @@ export function schemaOf(profile: Profile, withDuplicates: Profile = profile): S
     title: OTHER_EVENTS,
     description: 'An event type that was not seen must have what all the others share.',
     ...describe({
-      seen: mergeFields(events.map(([, { payload }]) => payload)),
-      proofs: events.map(([name]) => proofOf(name)),
+      seen: mergeFields(events.map(({ seen }) => seen)),
+      proofs: events.map(({ proof }) => proof),
       sumOf: 'events',
     }),
   };
-  const tag = tagOf(events.map(([, event]) => event));
+  const tag = tagOf(events);
   if (tag) {
     const known = tag.values.filter((value) => value !== undefined);
     const isKnown = (isThere: boolean): Schema => nested(tag.path, { enum: known }, isThere);
@@ -87,7 +87,7 @@ function describe(evidence: Evidence, mayBeNull = false): Schema {
 function membersOf(evidence: Evidence): Schema {
   const { seen, sumOf } = evidence;
   const all = [...(seen.fields ?? [])].sort(byKey);
-  const isDoubtful = sumOf === 'events' || (sumOf === 'entries' && seen.entries !== undefined);
+  const isDoubtful = sumOf === 'events' || (sumOf === 'places' && seen.entries !== undefined);
   const members = all
     .filter(([, { present, of }]) => !isDoubtful || present === of)
     .map(([key, field]) => {
@@ -115,7 +115,7 @@ function membersOf(evidence: Evidence): Schema {
 }
 
 function entriesOf(evidence: Evidence, entries: FieldProfile): Schema {
-  return describe({ ...below(evidence, ENTRIES, entries), sumOf: 'entries' });
+  return describe({ ...below(evidence, ENTRIES, entries), sumOf: 'places' });
 }
 
 function below({ proofs, sumOf }: Evidence, step: Step, seen: FieldProfile): Evidence {
@@ -131,16 +131,16 @@ function isProven({ seen, proofs }: Evidence, tally: (field: FieldProfile) => [n
 }
 
 /** There is one if every event type has its own value in one field, or never has text there. */
-function tagOf(events: readonly EventProfile[]): Tag | undefined {
+function tagOf(events: readonly { found: EventProfile['found']; seen: FieldProfile }[]): Tag | undefined {
   const [place, ...others] = new Set(events.flatMap(({ found }) => found.type.flatMap(({ at }) => at)));
   const path = place === undefined || others.length > 0 || /^(?:header:|@)/.test(place) ? [] : (parsePath(place) ?? []);
   if (path.length === 0 || !path.every((step): step is string => typeof step === 'string' && !(step in {})))
     return undefined;
   const values: (string | undefined)[] = [];
-  for (const { payload } of events) {
-    const field = fieldAt(payload, path);
+  for (const { seen } of events) {
+    const field = fieldAt(seen, path);
     const [value, times] = [...(field?.strings?.values ?? [])][0] ?? [];
-    if (field?.strings && times !== payload.present) return undefined;
+    if (field?.strings && times !== seen.present) return undefined;
     values.push(value);
   }
   return values.some((value) => value !== undefined) ? { path, values } : undefined;

@@ -47,7 +47,7 @@ create table if not exists ${raw} (
 export function deliveriesSql({ raw }: Warehouse, refer: Refer): string {
   return `-- Each delivery once: the first copy that landed. One without an id is known by its content.
 select
-  coalesce(delivery_id, md5(event_type || cast(payload as varchar))) as ${KEY},
+  event_type || ':' || coalesce(delivery_id, md5(cast(payload as varchar))) as ${KEY},
   event_type,
   delivery_id,
   event_time,
