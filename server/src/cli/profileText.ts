@@ -70,7 +70,9 @@ function oneLine(text: string): string {
 
 /** A cell that is far wider than the others pushes only its own row. */
 function table(rows: readonly (readonly string[])[]): string[] {
-  const sizes = rows.map((row) => row.slice(0, -1).map((cell) => columnsOf(stripVTControlCharacters(cell))));
+  const sizes = rows.map((row) =>
+    row.slice(0, -1).map((cell) => columnsOf(cell.includes('\x1b') ? stripVTControlCharacters(cell) : cell)),
+  );
   const widths = (sizes[0] ?? []).map((_, column) =>
     sizes.reduce((widest, { [column]: size = 0 }) => (size > MAX_COLUMN ? widest : Math.max(widest, size)), 0),
   );

@@ -60,7 +60,7 @@ export class JsonTape {
         let kind = STRING;
         let hash = 0;
         // Four bytes at a time. `stops` has the top bit set of the first that is a quote, a backslash or a control.
-        for (at++; ; ) {
+        for (at++; ;) {
           const word = at + 4 <= length ? view.getInt32(offset + at, true) : lastWordOf(bytes, at);
           const stops = (((word ^ 0x02020202) - 0x21212121) | ((word ^ 0x5c5c5c5c) - 0x01010101)) & ~word & 0x80808080;
           if (stops === 0) {
@@ -185,7 +185,7 @@ export class JsonTape {
   }
 
   /** Whether a string is written with these bytes between its quotes. */
-  isSpelt(token: number, spelling: Uint8Array): boolean {
+  private isSpelt(token: number, spelling: Uint8Array): boolean {
     const { bytes } = this;
     const start = this.start(token) + 1;
     if (this.end(token) - 1 - start !== spelling.length) return false;
@@ -198,10 +198,9 @@ export class JsonTape {
     let found = -1;
     if (object < 0 || this.kind(object) !== OBJECT) return found;
     for (let token = object + WIDTH, end = this.after(object); token < end; token = this.after(token + WIDTH)) {
-      const isSame =
-        this.hasEscape(token)
-          ? this.text(token) === key.name
-          : this.hash(token) === key.hash && this.isSpelt(token, key.bytes);
+      const isSame = this.hasEscape(token)
+        ? this.text(token) === key.name
+        : this.hash(token) === key.hash && this.isSpelt(token, key.bytes);
       if (isSame) found = token + WIDTH;
     }
     return found;

@@ -2,12 +2,11 @@
 import { keyOf, type Key } from '../data/jsonTape';
 import { printJson } from '../data/print';
 import { isNumeric, type Value } from '../data/value';
-import { timeOf } from './captures/delivery';
 import { FOLDER, HEADER, NONE } from './eventSettings';
 import type { Fixture } from './fixture';
 import { parsePath } from './profile/paths';
 import type { EventSettings, Fact } from './profile/profile';
-import { epochOf } from './profile/scalars';
+import { timeOfText } from './profile/scalars';
 import { BY_NAME, EVENT_IDS, OTHER_EVENT_HEADERS, SENDERS } from './senders';
 
 /** The headers in which senders name the event. */
@@ -47,11 +46,12 @@ export interface Facts {
   readonly ways: (Way | undefined)[];
 }
 
+type Sign = (message: Message) => boolean;
 type Ways = Readonly<Record<Fact, readonly Way[]>>;
 
 /** Knows where to look. A setting replaces all other ways to find its fact. */
 export class Recognizer {
-  private readonly senders: { readonly signs: ((message: Message) => boolean)[][]; readonly ways: Ways }[];
+  private readonly senders: { readonly isSent: Sign; readonly ways: Ways }[];
   private readonly otherwise: Ways;
 
   constructor(settings: EventSettings = {}) {
@@ -63,10 +63,14 @@ export class Recognizer {
       };
       return { type: ways('type'), deliveryId: ways('deliveryId'), time: ways('time'), entityId: ways('entityId') };
     };
-    this.senders = SENDERS.map((sender) => ({
-      signs: sender.signs.map((all) => all.map(signOf)),
-      ways: waysFor(sender.name, sender),
-    }));
+    this.senders = SENDERS.flatMap((sender) => {
+      const ways = waysFor(sender.name, sender);
+      const both =
+        (one: Sign, other: Sign): Sign =>
+        (message) =>
+          one(message) && other(message);
+      return sender.signs.map((all) => ({ isSent: all.map(signOf).reduce(both), ways }));
+    });
     this.otherwise = waysFor();
   }
 
@@ -76,15 +80,14 @@ export class Recognizer {
     return {
       type: first(message, type, ways, 0, asText),
       deliveryId: first(message, deliveryId, ways, 1, asText),
-      time: first(message, time, ways, 2, asTime),
+      time: first(message, time, ways, 2, timeOfText),
       entityId: first(message, entityId, ways, 3, asText),
       ways,
     };
   }
 
   private waysFor(message: Message): Ways {
-    for (const { signs, ways } of this.senders)
-      for (const all of signs) if (all.every((holds) => holds(message))) return ways;
+    for (const { isSent, ways } of this.senders) if (isSent(message)) return ways;
     return this.otherwise;
   }
 }
@@ -132,13 +135,8 @@ function first<Read>(
 }
 
 const asText = (text: string): string => text;
-const isNumber = (text: string): boolean => /^\d+(?:\.\d+)?$/.test(text);
-const unlessNumber = (text: string | undefined): string | undefined => (text && isNumber(text) ? undefined : text);
-
-function asTime(text: string): number | undefined {
-  if (isNumber(text)) return epochOf(Number(text));
-  return timeOf(text.length === 10 ? `${text}T00:00:00` : text);
-}
+const unlessNumber = (text: string | undefined): string | undefined =>
+  text && /^[\d.]+$/.test(text) ? undefined : text;
 
 function wayOf(at: readonly string[], by: string): Way {
   const [one, other] = at.map(readerOf) as [Way['read'], Way['read']?];
@@ -160,7 +158,7 @@ function readerOf(place: string): Way['read'] {
   return (message) => message.field(path);
 }
 
-function signOf(sign: string): (message: Message) => boolean {
+function signOf(sign: string): Sign {
   const [place = '', start] = sign.split('=');
   const read = readerOf(place);
   if (start !== undefined) return (message) => read(message)?.startsWith(start) === true;

@@ -31,6 +31,10 @@ export class TapeMessage implements Message {
   /** Most keys that are asked for are not there, which this tells at once: a slot has the serial if a key may be. */
   private readonly slots = new Int32Array(SLOTS);
   private serial = 0;
+  /** Event types and content types come again and again, and are decoded once. */
+  private readonly texts = Array.from<string | undefined>({ length: SLOTS });
+  private readonly hashes = new Int32Array(SLOTS);
+  private plainType: string | undefined = undefined;
 
   /** Takes the whole record for the payload. Says whether it is JSON. */
   open(bytes: Buffer): boolean {
@@ -52,7 +56,8 @@ export class TapeMessage implements Message {
   /** Moves into the body, if the record is `{headers, body}` with JSON for a body. Says whether it did. */
   enterBody(): boolean {
     const { tape } = this;
-    const [headers, body] = [this.top(HEADERS), this.top(BODY)];
+    const headers = this.top(HEADERS);
+    const body = this.top(BODY);
     if (headers < 0 || body < 0 || tape.kind(headers) !== OBJECT || tape.kind(body) < ARRAY) return false;
     // The reader of captures judges the first record with these keys, and the others are taken to be like it.
     const signature = this.signatureOf(headers, this.signatureOf(0, 0));
@@ -62,8 +67,11 @@ export class TapeMessage implements Message {
       this.layouts.set(signature, (layout = this.layoutOf(headers)));
     }
     if (!layout) return false;
-    [this.layout, this.headers] = [layout, headers];
-    if (/urlencoded|multipart/i.test(this.header('content-type') ?? '')) return false;
+    this.layout = layout;
+    this.headers = headers;
+    const type = this.header('content-type') ?? '';
+    if (type !== this.plainType && /urlencoded|multipart/i.test(type)) return false;
+    this.plainType = type;
     this.folder ??= this.scalar(this.top(TOPIC));
     this.enter(body);
     return true;
@@ -102,8 +110,18 @@ export class TapeMessage implements Message {
   }
 
   private scalar(token: number): string | undefined {
-    const kind = token < 0 ? -1 : this.tape.kind(token);
-    return kind === STRING || kind === INTEGER || kind === FRACTION ? this.tape.text(token) : undefined;
+    const { tape, texts, hashes } = this;
+    const kind = token < 0 ? -1 : tape.kind(token);
+    if (kind !== STRING) return kind === INTEGER || kind === FRACTION ? tape.text(token) : undefined;
+    const hash = tape.hash(token);
+    const slot = hash & (SLOTS - 1);
+    const known = texts[slot];
+    if (hashes[slot] === hash && known?.length === tape.end(token) - tape.start(token) - 2) return known;
+    // Only a text that comes again is kept, or each id would outlive its record.
+    const text = tape.text(token);
+    texts[slot] = hashes[slot] === hash ? text : undefined;
+    hashes[slot] = hash;
+    return text;
   }
 
   /** Of an object's keys and the kinds of their values, and for headers of where those are. */

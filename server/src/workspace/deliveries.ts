@@ -98,8 +98,12 @@ interface RawRecord {
 }
 
 function nextWithText(lines: ByteLines): boolean {
-  while (lines.next()) if (lines.problem !== undefined || !lines.bytes.every(isSpace)) return true;
+  while (lines.next()) if (lines.problem !== undefined || !isBlank(lines.bytes)) return true;
   return false;
+}
+
+function isBlank(bytes: Buffer): boolean {
+  return isSpace(bytes[0] ?? 0x20) && bytes.every(isSpace);
 }
 
 /** The rest of the file as one record. */

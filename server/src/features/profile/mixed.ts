@@ -42,7 +42,7 @@ export function mixedFieldsOf({ events }: Profile): MixedFields[] {
           .get(key)
           ?.fields.push({ name: printPath([...above, step]), present, of });
       }
-      visit(having, [...above, step]);
+      if (having.some(([, { fields, items }]) => fields ?? items)) visit(having, [...above, step]);
     }
   };
   visit(

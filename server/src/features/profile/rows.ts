@@ -1,7 +1,6 @@
 /** The fields of one event type, as they are shown. */
 import { quantileOf } from '../../payloads/profile/distribution';
 import { ENTRIES, fieldsOf, isRepeated, ITEMS, printPath, type FieldPath } from '../../payloads/profile/paths';
-import { FORMATS, VALUE_TYPES } from '../../payloads/profile/profile';
 import type { Distribution, EventProfile, FieldProfile, ValueType } from '../../payloads/profile/profile';
 import { enumOf, printBound, verdictOf, type Verdict } from '../../payloads/profile/verdict';
 import { abbreviate, number } from '../../text/words';
@@ -52,9 +51,7 @@ function rowOf(path: FieldPath, field: FieldProfile, payloads: number): FieldRow
     payloads: isRepeated(path) ? field.payloads : undefined,
     verdict,
     bound: verdict && verdict !== 'optional' ? printBound(of) : undefined,
-    types: VALUE_TYPES.flatMap((type) => (field.types[type] ? [[type, field.types[type]] as const] : [])).sort(
-      (a, b) => b[1] - a[1],
-    ),
+    types: (Object.entries(field.types) as [ValueType, number][]).sort((a, b) => b[1] - a[1]),
     values,
     histogram: spread && { of: spread.of, bins: histogramOf(spread.distribution) },
     details: [
@@ -116,10 +113,9 @@ function describeLists({ lists, types }: FieldProfile, payloads: number | undefi
 function describeKind({ role, types, strings, numbers }: FieldProfile): string[] {
   const texts = types.string ?? 0;
   const share = (part: number): string => (part === texts ? '' : ` ${printShare(part, texts)}`);
-  const formats = FORMATS.flatMap((format) => {
-    const part = strings?.formats[format];
-    return part ? [`${format}${format === 'integer' || format === 'decimal' ? ' as text' : ''}${share(part)}`] : [];
-  });
+  const formats = Object.entries(strings?.formats ?? {}).map(
+    ([format, part]) => `${format}${format === 'integer' || format === 'decimal' ? ' as text' : ''}${share(part)}`,
+  );
   return [
     ...(role === 'counter' ? ['keeps rising'] : role === 'id' ? ['id'] : role && types.number ? ['Unix time'] : []),
     ...formats,

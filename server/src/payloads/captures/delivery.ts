@@ -1,6 +1,7 @@
 import { printJson } from '../../data/print';
 import { tryReadJson } from '../../data/readJson';
-import type { Value, ValueMap } from '../../data/value';
+import { isNumeric, toNumber, type Value, type ValueMap } from '../../data/value';
+import { epochOf, timeOfText } from '../profile/scalars';
 
 export type JsonPath = readonly (string | number)[];
 
@@ -142,8 +143,5 @@ export function textAt(map: Value | undefined, key: string): string | undefined 
 
 /** A date and time, in UTC if it has no zone, or seconds or milliseconds since 1970. */
 export function timeOf(value: Value | undefined): number | undefined {
-  if (typeof value === 'number' || typeof value === 'bigint') return Number(value) * (value < 1e11 ? 1000 : 1);
-  if (typeof value !== 'string' || !/^\d{4}-\d\d-\d\d[T ]\d/.test(value)) return undefined;
-  const time = Date.parse(value.replace(' ', 'T') + (/(?:Z|[+-]\d\d:?\d\d)$/i.test(value) ? '' : 'Z'));
-  return Number.isNaN(time) ? undefined : time;
+  return typeof value === 'string' ? timeOfText(value) : isNumeric(value) ? epochOf(toNumber(value)) : undefined;
 }

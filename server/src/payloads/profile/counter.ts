@@ -24,7 +24,7 @@ export interface Visit {
 
 /** One way in which a key is written. */
 interface Spelling {
-  readonly bytes: Uint8Array;
+  readonly name: string;
   readonly hash: number;
   readonly field: Counter;
   /** The key that came after it the last time. */
@@ -44,7 +44,7 @@ export class Counter {
   payloads = 0;
   /** By the tape's kinds. */
   readonly kinds = [0, 0, 0, 0, 0, 0, 0, 0];
-  readonly examples: (Location | undefined)[] = [];
+  readonly examples: (Location | undefined)[] = new Array<undefined>(8);
   firstAbsence: Location | undefined = undefined;
   long = 0;
   empty = 0;
@@ -172,8 +172,10 @@ export class Counter {
   private keyAt(visit: Visit, key: number): Spelling | undefined {
     const { tape } = visit;
     const known = (this.keys ??= new Map<number, Spelling>()).get(tape.hash(key));
-    if (known && tape.isSpelt(key, known.bytes)) return known;
+    // A map has so many keys that one of them may well share the hash of a field.
+    if (known && !this.entries) return known;
     const name = tape.text(key);
+    if (known?.name === name) return known;
     const fields = (this.fields ??= new Map<string, Counter>());
     let field = fields.get(name);
     if (!field) {
@@ -185,8 +187,7 @@ export class Counter {
       if (this.kinds[OBJECT] === 1) this.steady++;
       else field.firstAbsence = this.examples[OBJECT];
     }
-    const bytes = new Uint8Array(tape.bytes.subarray(tape.start(key) + 1, tape.end(key) - 1));
-    const spelling = { bytes, hash: tape.hash(key), field, next: undefined };
+    const spelling = { name, hash: tape.hash(key), field, next: undefined };
     if (this.keys.size < MAX_FIELDS * 2) this.keys.set(spelling.hash, spelling);
     return spelling;
   }

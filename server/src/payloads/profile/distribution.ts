@@ -14,7 +14,10 @@ export class DistributionCounter {
   private max = -Infinity;
   private sum = 0.0;
   /** For each sign and power of ten, the count of each pair of leading digits. */
-  private readonly decades: (number[] | undefined)[] = [];
+  private readonly decades = new Map<number, number[]>();
+  /** Those of the last value. */
+  private place = -1;
+  private counts: number[] = [];
   private zeros = 0;
   private decade = MAX_EXPONENT;
 
@@ -36,9 +39,17 @@ export class DistributionCounter {
     while (size >= (POWERS[decade + 1] as number)) decade++;
     this.decade = decade;
     const digits = Math.min(99, Math.floor(size / (POWERS[decade - 1] as number) + 1e-9));
-    const counts = (this.decades[decade * 2 + (value < 0 ? 1 : 0)] ??= []);
-    while (counts.length <= digits - 10) counts.push(0);
+    const place = decade * 2 + (value < 0 ? 1 : 0);
+    if (place !== this.place) this.moveTo(place);
+    const { counts } = this;
     counts[digits - 10] = (counts[digits - 10] as number) + 1;
+  }
+
+  private moveTo(place: number): void {
+    const known = this.decades.get(place);
+    this.place = place;
+    this.counts = known ?? new Array<number>(90).fill(0);
+    if (!known) this.decades.set(place, this.counts);
   }
 
   /** Values in random order set about ln(n) records, and those that go round and round set theirs early. */
@@ -49,7 +60,7 @@ export class DistributionCounter {
   get distribution(): Distribution {
     const buckets: [number, number][] = this.zeros > 0 ? [[0, this.zeros]] : [];
     this.decades.forEach((counts, index) =>
-      counts?.forEach((count, digits) => {
+      counts.forEach((count, digits) => {
         if (count > 0)
           buckets.push([Number(`${index % 2 ? '-' : ''}${digits + 10}e${(index >> 1) - MAX_EXPONENT - 1}`), count]);
       }),

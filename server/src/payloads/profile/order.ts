@@ -48,7 +48,8 @@ export class OrderTracker {
     if (sequence === undefined) return IN_ORDER;
     const isOutOfOrder = time !== undefined && time < (this.latest[sequence] ?? time);
     if (time !== undefined && !isOutOfOrder) this.latest[sequence] = time;
-    let [isStale, overtakenBy] = [false, 0];
+    let isStale = false;
+    let overtakenBy = 0;
     if (entityId !== undefined) {
       const row = this.entities.find(hashOf(entityId, kind.subject + sequence));
       const { rows } = this.entities;

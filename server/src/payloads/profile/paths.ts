@@ -42,8 +42,8 @@ export function fieldAt(payload: FieldProfile, path: FieldPath): FieldProfile | 
   return path.reduce<FieldProfile | undefined>(childAt, payload);
 }
 
-export function childrenOf({ fields = new Map(), items, entries }: FieldProfile): [Step, FieldProfile][] {
-  const children: [Step, FieldProfile][] = [...fields];
+export function childrenOf({ fields, items, entries }: FieldProfile): [Step, FieldProfile][] {
+  const children: [Step, FieldProfile][] = fields ? [...fields] : [];
   if (entries) children.push([ENTRIES, entries]);
   if (items) children.push([ITEMS, items]);
   return children;
@@ -60,7 +60,7 @@ export function* fieldsOf(parent: FieldProfile, above: FieldPath = []): Generato
   for (const [step, field] of childrenOf(parent)) {
     const path = [...above, step];
     yield { path, field, parent };
-    yield* fieldsOf(field, path);
+    if (field.fields ?? field.items) yield* fieldsOf(field, path);
   }
 }
 

@@ -72,6 +72,17 @@ export function timeIn(bytes: Buffer, start: number, end: number): number {
   return (minutes * 60 + pairAt(bytes, start + 17)) * 1000 + fraction * 1000;
 }
 
+const scratch = Buffer.alloc(48);
+
+/** An ISO 8601 date or time, or Unix time, in milliseconds. One without a zone is taken as UTC. */
+export function timeOfText(text: string): number | undefined {
+  if (text.length > scratch.length) return undefined;
+  for (let at = 0; at < text.length; at++) scratch[at] = Math.min(text.charCodeAt(at), 0xff);
+  const isNumber = text.charCodeAt(0) !== DASH && numericFormat(scratch, 0, text.length) !== NO_FORMAT;
+  const time = isNumber ? epochOf(numberIn(scratch, 0, text.length)) : timeIn(scratch, 0, text.length);
+  return Number.isNaN(time) ? undefined : time;
+}
+
 /** Unix time in seconds, milliseconds, microseconds or nanoseconds, which its size tells apart. */
 export function epochOf(value: number): number {
   return value < 1e11 ? value * 1000 : value < 1e14 ? value : value < 1e17 ? value / 1000 : value / 1e6;

@@ -1,39 +1,43 @@
 /** From counters to the profile of a field. */
 import { ARRAY, FALSE, FRACTION, INTEGER, NULL, OBJECT, STRING, TRUE } from '../../data/jsonTape';
+import { textMemo } from '../../text/memo';
 import type { Counter } from './counter';
 import type { DistributionCounter } from './distribution';
 import { mergeFields } from './merge';
 import { ID_NAME, isIdLike, snakeCase, TIME_NAME } from './names';
-import { FORMATS, VALUE_TYPES, type FieldProfile, type Location, type ValueType } from './profile';
+import { FORMATS, type FieldProfile, type Format, type Location, type StringProfile, type ValueType } from './profile';
 import { epochOf } from './scalars';
 
-const KINDS: Record<ValueType, readonly number[]> = {
-  object: [OBJECT],
-  array: [ARRAY],
-  string: [STRING],
-  number: [INTEGER, FRACTION],
-  boolean: [TRUE, FALSE],
-  null: [NULL],
-};
+const TYPES = new Map<number, ValueType>([
+  [OBJECT, 'object'],
+  [ARRAY, 'array'],
+  [STRING, 'string'],
+  [INTEGER, 'number'],
+  [FRACTION, 'number'],
+  [TRUE, 'boolean'],
+  [FALSE, 'boolean'],
+  [NULL, 'null'],
+]);
 /** From 2001 to 2049. */
 const [FIRST_TIME, LAST_TIME] = [1e12, 2.5e12];
 const FULL_NAME = /^\p{Lu}\p{Ll}+(?: \p{Lu}[\p{L}.'-]*)+$/u;
 
 /** `name` is its key, or that of the list that it is an item of. */
 export function summarize(counter: Counter, name = '', of = counter.present): FieldProfile {
-  const { present, payloads, kinds, numbers, lengths, items, integers, texts, formats = [] } = counter;
+  const { present, payloads, kinds, numbers, lengths, items, integers, texts, formats } = counter;
   const types: Partial<Record<ValueType, number>> = {};
   const examples: Partial<Record<ValueType | 'absent', Location>> = {};
-  for (const type of VALUE_TYPES) {
-    for (const kind of KINDS[type].filter((one) => kinds[one])) {
-      types[type] = (types[type] ?? 0) + (kinds[kind] ?? 0);
-      examples[type] ??= counter.examples[kind];
-    }
-  }
+  kinds.forEach((count, kind) => {
+    const type = TYPES.get(kind);
+    if (!type || count === 0) return;
+    types[type] = (types[type] ?? 0) + count;
+    examples[type] ??= counter.examples[kind];
+  });
   if (counter.firstAbsence) examples.absent = counter.firstAbsence;
   const values = new Map<string, number>();
   for (const { text, count } of texts ?? []) values.set(text, (values.get(text) ?? 0) + count);
-  const field: FieldProfile = {
+  const members = types.object ? membersOf(counter, types.object) : undefined;
+  const field: { -readonly [Key in keyof FieldProfile]: FieldProfile[Key] } = {
     present,
     of,
     payloads,
@@ -48,17 +52,26 @@ export function summarize(counter: Counter, name = '', of = counter.present): Fi
     strings: types.string
       ? {
           empty: counter.empty,
-          formats: Object.fromEntries(FORMATS.flatMap((format, at) => (formats[at] ? [[format, formats[at]]] : []))),
+          formats: formats ? formatsOf(formats) : {},
           distribution: counter.numericTexts?.distribution,
           values: texts ? values : undefined,
         }
       : undefined,
     lists: lengths && { nonEmpty: counter.nonEmpty, lengths: lengths.distribution },
     items: items && summarize(items, name),
-    ...(types.object ? membersOf(counter, types.object) : {}),
+    fields: members?.fields,
+    entries: members?.entries,
     examples,
+    role: undefined,
   };
-  return { ...field, role: roleOf(field, snakeCase(name), numbers ?? counter.numericTexts) };
+  field.role = roleOf(field, name, numbers ?? counter.numericTexts);
+  return field;
+}
+
+function formatsOf(counts: readonly number[]): StringProfile['formats'] {
+  const formats: Partial<Record<Format, number>> = {};
+  FORMATS.forEach((format, at) => counts[at] && (formats[format] = counts[at]));
+  return formats;
 }
 
 function membersOf(counter: Counter, objects: number): Pick<FieldProfile, 'fields' | 'entries'> {
@@ -106,6 +119,11 @@ function dataKeysOf(
   return isAlike && objects > 1 && people.length * 2 > fields.size ? keysOf(people) : [];
 }
 
+/** Most names are in many event types. */
+const meaningOf = (name: string): { isId: boolean; isTime: boolean } =>
+  meanings(name, () => ({ isId: ID_NAME.test(snakeCase(name)), isTime: TIME_NAME.test(snakeCase(name)) }));
+const meanings = textMemo<ReturnType<typeof meaningOf>>(100_000);
+
 function roleOf(field: FieldProfile, name: string, trend: DistributionCounter | undefined): FieldProfile['role'] {
   const { numbers, strings, types } = field;
   const scalars = (types.number ?? 0) + (types.string ?? 0) - (strings?.empty ?? 0);
@@ -114,14 +132,18 @@ function roleOf(field: FieldProfile, name: string, trend: DistributionCounter | 
   const isMost = (...counts: (number | undefined)[]): boolean =>
     counts.reduce((sum: number, count = 0) => sum + count, 0) * 2 > scalars;
   if (isMost(formats['date-time'], formats['local-date-time'], formats.date)) return 'time';
-  const texts = [...(strings?.values ?? [])].filter(
-    ([text]) => /[a-z]/i.test(text) && isIdLike(text) && !/[@/]/.test(text),
-  );
-  if (ID_NAME.test(name) || isMost(formats.uuid, numbers?.long, ...texts.map(([, count]) => count))) return 'id';
+  const { isId, isTime } = meaningOf(name);
+  if (isId || isMost(formats.uuid, numbers?.long)) return 'id';
+  if (strings?.values && !isMost(formats.url, formats.email)) {
+    let ids = 0;
+    for (const [text, count] of strings.values)
+      if (/[a-z]/i.test(text) && !/[@/]/.test(text) && isIdLike(text)) ids += count;
+    if (isMost(ids, numbers?.long)) return 'id';
+  }
   if (!trend || !isMost(trend.count)) return undefined;
-  const { buckets } = trend.distribution;
+  const buckets = (numbers ?? strings)?.distribution?.buckets ?? [];
   const inEra = buckets.filter(([value]) => epochOf(value) >= FIRST_TIME && epochOf(value) < LAST_TIME);
   const times = inEra.reduce((sum, [, count]) => sum + count, 0);
-  if (isMost(times) && (TIME_NAME.test(name) || (times === trend.count && inEra.length <= 3))) return 'time';
+  if (isMost(times) && (isTime || (times === trend.count && inEra.length <= 3))) return 'time';
   return trend.keepsRising ? 'counter' : undefined;
 }
