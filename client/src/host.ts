@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
 import type { LanguageClient } from 'vscode-languageclient/node';
 import type { Target } from '../../server/src/lsp/protocol';
+import { withoutLinks } from './labels';
 import type { RunThroughs } from './runThroughs';
 import type { Server } from './server';
 
@@ -25,7 +26,7 @@ export function registerFlowCommand<Given extends Target = Target>(
     try {
       return await handler((own?.uri === undefined ? { ...here, ...own } : own) as Target & Partial<Given>);
     } catch (error) {
-      void vscode.window.showErrorMessage((error as Error).message);
+      void vscode.window.showErrorMessage(withoutLinks((error as Error).message));
       return undefined;
     }
   });

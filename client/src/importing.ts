@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
 import { IMPORT_FIXTURES, type ImportParams, type ImportReport } from '../../server/src/lsp/protocol/importing';
 import { registerFlowCommand, type Host } from './host';
+import { withoutLinks } from './labels';
 
 const MAX_SHOWN_PROBLEMS = 3;
 
@@ -42,8 +43,7 @@ async function askAboutCredentials(): Promise<boolean | undefined> {
 async function tell({ written: [first], summary, problems }: ImportReport): Promise<void> {
   const more = problems.length - MAX_SHOWN_PROBLEMS;
   const shown = [...problems.slice(0, MAX_SHOWN_PROBLEMS), ...(more > 0 ? [`And ${more} more`] : [])];
-  // A notification would make a link of `[text](command:…)` in a capture.
-  const message = [summary, ...shown.map((problem) => `${problem}.`)].join(' ').replaceAll('](', '] (');
+  const message = withoutLinks([summary, ...shown.map((problem) => `${problem}.`)].join(' '));
   const show = problems.length > 0 ? vscode.window.showWarningMessage : vscode.window.showInformationMessage;
   if ((await show(message, ...(first === undefined ? [] : ['Open']))) && first !== undefined)
     await vscode.window.showTextDocument(vscode.Uri.parse(first), { viewColumn: vscode.ViewColumn.Beside });

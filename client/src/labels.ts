@@ -2,3 +2,8 @@
 export function withoutIcons(text: string): string {
   return text.replaceAll('$(', '\\$(');
 }
+
+/** In a notification, `[text](command:…)` would be a link. */
+export function withoutLinks(text: string): string {
+  return text.replaceAll('](', '] (');
+}

@@ -9,6 +9,7 @@ import {
   type TestsChangedParams,
 } from '../../server/src/lsp/protocol/testing';
 import { registerFlowCommand, type Host } from './host';
+import { onStarted } from './languageClient';
 import { FlowCoverage, TestRuns, type RunMode } from './testRuns';
 import { TestTree } from './testTree';
 
@@ -55,7 +56,7 @@ export function registerTesting({ client }: Host): vscode.Disposable[] {
     return runs.run(new vscode.TestRunRequest([item], undefined, profile, false, false), { update, coverage });
   };
 
-  const disposables = [
+  return [
     controller,
     outdated,
     client.onNotification(TEST_RESULTS, (params: TestResultsParams) => runs.accept(params)),
@@ -72,10 +73,15 @@ export function registerTesting({ client }: Host): vscode.Disposable[] {
       const items = given.flatMap((one) => ('id' in one ? one : (one.test ?? [])));
       return runs.run(new vscode.TestRunRequest(items, undefined, updating), { update: true });
     }),
-    vscode.workspace.onDidChangeWorkspaceFolders(() => findAll(true)),
+    vscode.workspace.onDidChangeWorkspaceFolders(() => client.isRunning() && findAll(true)),
+    onStarted(
+      client,
+      () =>
+        void find(
+          vscode.workspace.textDocuments.filter(({ languageId }) => languageId === 'yaml').map(({ uri }) => uri),
+        ),
+    ),
   ];
-  void find(vscode.workspace.textDocuments.filter(({ languageId }) => languageId === 'yaml').map(({ uri }) => uri));
-  return disposables;
 }
 
 interface Continuous {

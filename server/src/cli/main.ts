@@ -21,6 +21,7 @@ const program = new Command('jsonata-flows')
     'afterAll',
     '\nExit status: 0 all is well; 1 an error or warning was found, a run or test failed or is incomplete, or drift\nwas seen; 2 the job could not be done.',
   )
+  .configureOutput({ outputError: (text, write) => write(inert(text)) })
   .exitOverride();
 
 for (const add of [addCheck, addRun, addTest, addProbe, addImport, addProfile, addDrift, addGate, addExport])
@@ -32,20 +33,29 @@ program
   .option('--stdio', 'talk over standard input and output, which is the only transport')
   .option('--clientProcessId <id>', 'end when this process does')
   .action(async () => {
-    // The two front ends share nothing but this executable.
+    // The two front ends share nothing but this executable. The server outlives its faults.
+    process.off('uncaughtException', abort);
     await import(new URL('./server.mjs', import.meta.url).href);
   });
 
 // A reader such as `head` may close the pipe early, which is no fault.
 process.stdout.on('error', (error: NodeJS.ErrnoException) =>
-  process.exit(error.code === 'EPIPE' ? process.exitCode : 2),
+  error.code === 'EPIPE' ? process.exit() : abort(FileError.from('standard output', error)),
 );
+// There is nowhere left to say so, and the results may still be wanted.
+process.stderr.on('error', () => undefined);
+process.on('uncaughtException', abort);
 
 try {
   await program.parseAsync();
 } catch (error) {
   process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? 0 : 2;
   if (!(error instanceof CommanderError)) process.stderr.write(`error: ${explain(error)}\n`);
+}
+
+function abort(error: unknown): never {
+  process.stderr.write(`error: ${explain(error)}\n`);
+  process.exit(2);
 }
 
 function explain(error: unknown): string {

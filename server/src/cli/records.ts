@@ -2,7 +2,6 @@
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { closeSync, fsyncSync, openSync, renameSync, statSync, writeFileSync } from 'node:fs';
-import { constants } from 'node:os';
 import { basename, dirname, join, resolve } from 'node:path';
 import { printJson } from '../data/print';
 import { reportValue } from '../features/reportValue';
@@ -38,9 +37,6 @@ export class RecordsOutput {
     fixture: FixtureRef | undefined,
     private readonly options: RunOptions,
   ) {
-    // To exit, rather than be killed, lets the temporary files be removed.
-    for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const)
-      process.once(signal, () => process.exit(128 + constants.signals[signal]));
     const { output, format, task } = options;
     const target = (this.target = output === undefined ? undefined : targetOf(output, flow, fixture, task));
     this.job = {

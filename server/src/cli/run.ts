@@ -50,6 +50,8 @@ export async function run(
   const capture = workspace.fixtures.captureOf(source.path, fixture);
   const records = new RecordsOutput(flow, fixture, options);
   const only = options.task === undefined ? undefined : { task: options.task, payloadIsInput: true };
+  let hasFault = false;
+  workspace.onStopped = (_, { cause }) => (hasFault = cause === 'fault');
   const result = await workspace.run(source, {
     flow,
     fixture,
@@ -75,7 +77,7 @@ export async function run(
       inert(`The flow has no fixture. Name a payload after it, or save one in ${shownPath(set.folder)}/.\n`),
     );
   }
-  return Number(!isSaved || isFailure(report.state) || report.state === 'INCOMPLETE');
+  return hasFault ? 2 : Number(!isSaved || isFailure(report.state) || report.state === 'INCOMPLETE');
 }
 
 export function shownProblem({ path, line, column, cause }: FixtureProblem): string {

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
-import { dirname, join, resolve } from 'node:path';
-import { globSync } from 'tinyglobby';
+import { dirname, join, resolve, sep } from 'node:path';
+import { globSync, isDynamicPattern } from 'tinyglobby';
 import { FlowFile } from '../flow/flow';
 import { isFolder, readText } from '../workspace/files';
 import { type Settings } from '../workspace/settings';
@@ -22,7 +22,7 @@ export function workspaceFor(paths: readonly string[], settings: Settings): Work
   }, settings);
 }
 
-/** The files among the paths, and the YAML files in the folders. */
+/** The files among the paths, and the YAML files in the folders. Windows' shells leave a pattern to the program. */
 export function yamlFilesIn(paths: readonly string[]): string[] {
   const inFolder = (cwd: string): string[] =>
     globSync('**/*.{yaml,yml}', {
@@ -32,7 +32,13 @@ export function yamlFilesIn(paths: readonly string[]): string[] {
       followSymbolicLinks: false,
       ignore: ['**/node_modules/**'],
     }).sort();
-  return [...new Set(paths.flatMap((path) => (isFolder(path) ? inFolder(path) : [path])).map((path) => resolve(path)))];
+  const expanded = (path: string): string[] => {
+    if (existsSync(path)) return isFolder(path) ? inFolder(path) : [path];
+    const pattern = path.replaceAll(sep, '/');
+    const found = isDynamicPattern(pattern) ? globSync(pattern, { expandDirectories: false }).sort() : [];
+    return found.length > 0 ? found : [path];
+  };
+  return [...new Set(paths.flatMap(expanded).map((path) => resolve(path)))];
 }
 
 export function readSource(path: string, { settings }: Workspace): FileSource {

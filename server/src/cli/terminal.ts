@@ -2,6 +2,7 @@ import { relative } from 'node:path';
 import colors from 'picocolors';
 import type { Lines } from '../text/lines';
 import type { Span } from '../text/span';
+import { isUnder } from '../workspace/files';
 
 const MAX_FRAME_LINES = 3;
 const MAX_FRAME_WIDTH = 160;
@@ -23,8 +24,7 @@ export function inert(text: string): string {
 }
 
 export function shownPath(path: string): string {
-  const way = relative(process.cwd(), path);
-  return way.startsWith('..') ? path : way;
+  return isUnder(process.cwd(), path) ? relative(process.cwd(), path) || '.' : path;
 }
 
 /** `path:line:column`, from 1. */

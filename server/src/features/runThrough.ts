@@ -6,6 +6,7 @@ import { isFailure, type RunState, type StepReport, type StepState } from '../fl
 import { child, itemsOf, wordOf } from '../flow/yaml';
 import { readAs } from '../payloads/captures';
 import { describeProblem } from '../payloads/fixture';
+import { RULES } from '../rules';
 import { span, touches, type Span } from '../text/span';
 import { abbreviate, count, number } from '../text/words';
 import type { Diagnostic } from './diagnostics';
@@ -140,8 +141,7 @@ export function runDiagnostics(run: FlowRun, known: readonly Diagnostic[]): Diag
     if (
       known.some(
         ({ severity, span, rule }) =>
-          rule !== 'quadratic-map' &&
-          rule !== 'collapsing-list' &&
+          !RULES.some(({ name, neverFails }) => neverFails && name === rule) &&
           touches(span, (severity === 'error' && scalar) || mark.span),
       )
     )

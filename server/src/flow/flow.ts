@@ -5,6 +5,7 @@ import { lazy } from '../shape/shape';
 import { Lines } from '../text/lines';
 import type { ScalarText } from '../text/scalar';
 import { holds, textOf } from '../text/span';
+import { mayBeForKestra } from './firstLook';
 import { legacyUsesOf, type LegacyUse } from './legacy';
 import { branchesOf, Task, tasksIn, type Branches } from './task';
 import { TRANSFORM_ITEMS, TRANSFORM_VALUE } from './typeNames';
@@ -143,8 +144,7 @@ export class FlowFile {
     readonly text: string,
     version: VersionSetting = 'auto',
   ) {
-    const mayHoldFlow = text.includes('namespace') && /tasks|triggers/.test(text);
-    this.flows = (mayHoldFlow ? parseYaml(text) : []).flatMap((document) => {
+    this.flows = (mayBeForKestra(text) ? parseYaml(text) : []).flatMap((document) => {
       const { root } = document;
       // A mistake can hide later keys from the parser, so in a broken document their text is enough.
       const has = (key: string): boolean =>

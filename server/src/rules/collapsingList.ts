@@ -14,6 +14,7 @@ import { soundTransforms, wrap, type TypedTransform } from './support/typed';
 export const collapsingList: Rule = {
   name: 'collapsing-list',
   severity: 'warning',
+  neverFails: true,
   explanation: `A path, \`$map\` or \`$filter\` gives a list only for two or more results. One result is a bare value and none is nothing, so
 the shape of the output changes with the payload. \`[ … ]\` around it gives a list in all three cases; \`[]\` after it rescues only the
 second. A filter with \`=\` that builds no objects is taken for a look-up of one item, and is left alone.`,

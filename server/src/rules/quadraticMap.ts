@@ -19,6 +19,7 @@ export const ARRAY_PROJECTION_TITLE = 'Replace `$map` with `[ … ]` around a pr
 export const quadraticMap: Rule = {
   name: 'quadratic-map',
   severity: 'warning',
+  neverFails: true,
   explanation: `An object constructor is a grouping: when its context is a list, it evaluates every key once per item. A
 function keeps the context of the place where it is written. So a constructor in a function can regroup the whole list on
 each call, and 1,000 items take millions of steps. The context is the whole list in the values of a constructor when the

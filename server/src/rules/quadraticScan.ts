@@ -24,6 +24,7 @@ const remembered = new WeakMap<Tree, { input: Shape | undefined; text: string; s
 export const quadraticScan: Rule = {
   name: 'quadratic-scan',
   severity: 'warning',
+  neverFails: true,
   explanation: `A list is searched, summed or walked again for each item of another list, or of itself. Two lists of 1,000
 items then take millions of steps. A filter visits every item even if it is a position such as \`[$i]\`, and so does a step
 such as the \`.value\` of \`$$.orders.value\`. Where the context is a whole list, so does the first step of a path, unless it

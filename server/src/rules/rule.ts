@@ -55,6 +55,8 @@ export interface Rule {
   readonly profiled?: unknown;
   /** Rules whose findings in the same place only follow from this one's. */
   readonly explains?: readonly string[];
+  /** What it reports never makes a run fail, so a failure in the same place is still told. */
+  readonly neverFails?: boolean;
   check(context: RuleContext): Iterable<Finding>;
 }
 

@@ -1,8 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import { appendFileSync, rmSync, statSync, truncateSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { constants, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { Content, ContentWriter } from '../data/content';
+import { lazy } from '../shape/shape';
 import { contentOnDisk, FileError } from './files';
 
 const BUFFER_LENGTH = 2 ** 17;
@@ -11,7 +12,7 @@ const live = new Set<Scratch>();
 
 /** A file or folder that a worker may make, and that is removed whatever becomes of the worker. */
 export class Scratch {
-  constructor(readonly path = join(tmpdir(), `jsonata-flows-${randomUUID()}`)) {
+  constructor(readonly path = temporaryPath()) {
     if (live.size === 0) process.on('exit', removeAll);
     live.add(this);
   }
@@ -25,6 +26,18 @@ export class Scratch {
     live.delete(this);
     if (live.size === 0) process.off('exit', removeAll);
   }
+}
+
+/** To exit, rather than be killed, lets the files be removed. */
+const exitOnSignals = lazy(() => {
+  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const)
+    process.once(signal, () => process.exit(128 + constants.signals[signal]));
+  return true;
+});
+
+function temporaryPath(): string {
+  exitOnSignals();
+  return join(tmpdir(), `jsonata-flows-${randomUUID()}`);
 }
 
 function removeAll(): void {

@@ -1,5 +1,7 @@
 /** What the language server offers beyond the standard protocol. The extension imports this folder and no other. */
 
+export { mayBeForKestra } from '../../flow/firstLook';
+
 export interface Position {
   readonly line: number;
   readonly character: number;
