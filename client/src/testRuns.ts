@@ -10,6 +10,7 @@ import {
   type TestReport,
   type TestResultsParams,
 } from '../../server/src/lsp/protocol/testing';
+import { withoutLinks } from './labels';
 import type { TestTree } from './testTree';
 
 /** The menus in package.json offer "Accept Snapshot" for such a message. */
@@ -71,7 +72,7 @@ export class TestRuns {
       return { ...answer, results };
     } catch (error) {
       const { message } = error as Error;
-      if (!stopper.token.isCancellationRequested) void vscode.window.showErrorMessage(message);
+      if (!stopper.token.isCancellationRequested) void vscode.window.showErrorMessage(withoutLinks(message));
       return { notes: [message], coverage: [], results };
     } finally {
       this.active.delete(params.run);

@@ -2,7 +2,7 @@ import { applyEdits, modify, parse } from 'jsonc-parser';
 import { printJson } from '../data/print';
 import { isNumeric } from '../data/value';
 import type { Flow } from '../flow/flow';
-import { payloadRouteOf, sourcePathOf } from '../flow/payloadRoute';
+import { payloadRouteOf, sourcePathOf, throughWebhook } from '../flow/payloadRoute';
 import { CORE, isCoreFlow, KEYING_LOOPS } from '../flow/typeNames';
 import { child, itemsOf, wordOf } from '../flow/yaml';
 import { noteReads, Slot } from '../jsonata/skeleton';
@@ -25,10 +25,12 @@ const INPUT_SAMPLES: Record<string, unknown> = {
 export function skeletonOf(flow: Flow): string {
   const route = payloadRouteOf(flow) ?? [];
   const payload = new Slot();
-  const slotAt = (path: readonly string[] | undefined): Slot | undefined =>
-    path && route.length > 0 && route.every((key, index) => path[index] === key)
+  const slotAt = (written: readonly string[] | undefined): Slot | undefined => {
+    const path = written && throughWebhook(flow, written);
+    return path && route.length > 0 && route.every((key, index) => path[index] === key)
       ? path.slice(route.length).reduce((slot, key) => slot.field(key), payload)
       : undefined;
+  };
   for (const { task, tree, scopes } of flow.transforms) {
     const input = slotAt(sourcePathOf(flow, task));
     if (input) noteReads(tree, scopes, input);

@@ -1,9 +1,10 @@
 import { mapOf, merged, type Value, type ValueMap } from '../data/value';
 import type { Fixture } from '../payloads/fixture';
-import type { Scenario } from '../payloads/scenario';
+import { EMPTY_SCENARIO, type Scenario } from '../payloads/scenario';
 import { pathOf, soleExpression, type Expression, type Template } from '../pebble/ast';
 import { isTransform, type Flow } from './flow';
 import { PAYLOAD_URI } from './run/storage';
+import { triggerOf } from './run/trigger';
 import type { Task } from './task';
 import { CORE, TRANSFORM_ITEMS, WEBHOOK } from './typeNames';
 import { child, itemsOf, wordOf } from './yaml';
@@ -20,6 +21,8 @@ const RELAYS = new Map([
   [`${CORE}debug.Return`, 'format'],
   [`${CORE}output.OutputValues`, 'values'],
 ]);
+
+const BODY: Route = { path: ['trigger', 'body'], form: 'value' };
 
 const routes = new WeakMap<Flow, Route | undefined>();
 
@@ -65,7 +68,27 @@ export function scenarioOf(flow: Flow, { scenario, payload }: Fixture): Scenario
 
 /** The variable that a transform's `from` hands over whole: as JSON text, parsed, or as a file. */
 export function sourcePathOf(flow: Flow, task: Task): string[] | undefined {
-  const template = flow.templateOf(task.property('from'));
+  return pathIn(flow.templateOf(task.property('from')));
+}
+
+/** A path that starts at an input, told from `trigger.body` if the webhook hands a part of that to the input. */
+export function throughWebhook(flow: Flow, path: readonly string[]): readonly string[] {
+  const [root, id = '', ...rest] = path;
+  const source = root === 'inputs' ? pathIn(fillingOf(flow, id)) : undefined;
+  return isInBody(source) ? [...source, ...rest] : path;
+}
+
+/** What the webhook that starts a run gives an input. */
+function fillingOf(flow: Flow, input: string): Template | undefined {
+  const webhook = triggerOf(flow, EMPTY_SCENARIO);
+  return webhook?.type === WEBHOOK ? flow.templateOf(child(webhook.property('inputs'), input)) : undefined;
+}
+
+function isInBody(path: readonly string[] | undefined): path is readonly string[] {
+  return path?.[0] === 'trigger' && path[1] === 'body';
+}
+
+function pathIn(template: Template | undefined): string[] | undefined {
   const unwrap = (expression: Expression | undefined): Expression | undefined => {
     if (expression?.kind === 'filter' && /^(?:toJson|json)$/.test(expression.name.text))
       return unwrap(expression.input);
@@ -80,7 +103,7 @@ function routeOf(flow: Flow): Route | undefined {
   if (!routes.has(flow)) {
     const seen = new Set<Task>();
     const found = flow.tasks.filter(isTransform).flatMap((task) => routesInto(flow, task, 'from', seen));
-    routes.set(flow, found[0] ?? (hasWebhook(flow) ? { path: ['trigger', 'body'], form: 'value' } : undefined));
+    routes.set(flow, found[0] ?? (hasWebhook(flow) ? BODY : undefined));
   }
   return routes.get(flow);
 }
@@ -132,8 +155,9 @@ function readsOf(template: Template, task: Task): Route[] {
   return [...reads.filter(isFile), ...reads.filter((read) => !isFile(read))];
 }
 
-/** An input that is declared as data is given the data, whatever the flow then does with it. */
+/** An input that a webhook fills gets the payload by way of it. One that is declared as data is given the data. */
 function intoInput(flow: Flow, route: Route): Route {
+  if (fillingOf(flow, route.path[1] ?? '')?.expressions.some((one) => isInBody(pathOf(one)))) return BODY;
   const declaration = itemsOf(child(flow.node, 'inputs')).find((one) => wordOf(child(one, 'id')) === route.path[1]);
   const type = wordOf(child(declaration, 'type')) ?? '';
   if (/^(?:JSON|YAML|ARRAY)$/.test(type)) return { ...route, form: 'value' };

@@ -6,7 +6,7 @@ import { booleanIn, listIn, literalIn, numberIn, objectIn, shapeOfValue, stringI
 import { lazyFields, NEVER, shape, type Shape } from '../../shape/shape';
 import { NOWHERE, seen, UNSEEN, type Worlds } from '../../shape/worlds';
 import type { Flow } from '../flow';
-import { fileRouteOf, payloadRouteOf } from '../payloadRoute';
+import { fileRouteOf, payloadRouteOf, throughWebhook } from '../payloadRoute';
 import { SET_VARIABLES, WEBHOOK } from '../typeNames';
 import { child, itemsOf, valueOf, wordOf, type YamlNode } from '../yaml';
 
@@ -54,13 +54,25 @@ export function variablesOf(flow: Flow, samples: Samples): Shape {
   const { live } = samples;
   const route = payloadRouteOf(flow);
   const given = (...path: string[]): Shape => givenAt(flow, samples, path, route);
+  const givenToInput = (...path: string[]): Shape => {
+    const [root, , ...inBody] = throughWebhook(flow, path);
+    if (root !== 'trigger') return given(...path);
+    // What a scenario gives an input goes before what the webhook does.
+    const stated = samples.given(...path);
+    const filled = inBody.reduce(
+      (holder, key) => (holder.object ? without(fieldOf(holder.object, key), 'absent') : NEVER),
+      given('trigger', 'body'),
+    );
+    const both = union(stated, within(filled, ~seen(stated.worlds)));
+    return union(both, unknownIn(live & ~both.worlds));
+  };
   const [id, unknown] = [stringIn(live, { role: 'plain' }), unknownIn(live)];
   const open = (fields: Record<string, Shape> = {}): Shape => objectIn(live, fields, unknown);
   // A loop hands each item on as text.
   const item = stringIn(live, { encodes: unknown });
   return open({
     trigger: triggerOf(flow, samples, given),
-    inputs: objectIn(live, inputsOf(itemsOf(child(flow.node, 'inputs')), 0, samples, given)),
+    inputs: objectIn(live, inputsOf(itemsOf(child(flow.node, 'inputs')), 0, samples, givenToInput)),
     vars: varsOf(flow, live),
     outputs: open(),
     flow: open({ id, namespace: id, revision: numberIn(live), tenantId: id }),
