@@ -43,7 +43,7 @@ Fixtures that are meant to fail do not count, and neither do one or two that the
     const sound = new Set(soundReads(types));
     for (const one of shownIn(types.samples)) {
       const { drift, fixtures, witnesses, place } = one;
-      if (drift.kind === 'event-added' ? drift.event === UNTYPED : isDeliberate(one, types)) continue;
+      if (drift.kind === 'event-added' ? drift.event === UNTYPED : !place || isDeliberate(one, types)) continue;
       const isNote = ['field-added', 'event-added', 'distribution-changed'].includes(drift.kind);
       const event = types.samples.events.size > 1 && drift.kind !== 'event-added' ? ` of ${drift.event}` : '';
       const marked = new Set<unknown>();
@@ -61,7 +61,13 @@ Fixtures that are meant to fail do not count, and neither do one or two that the
           span,
           severity: isNote ? 'info' : 'warning',
           message: `The fixtures${event} drift from ${PROFILE_FILE}. ${drift.message}`,
-          related: relatedTo(shape({ origins: place && [place] }), kinds, witnesses, types),
+          related: relatedTo(
+            shape({ origins: place && [place] }),
+            kinds,
+            witnesses,
+            types,
+            drift.values && 'Here is a new value.',
+          ),
         };
       }
     }

@@ -1,4 +1,5 @@
 /** Which places in a flow a change in its payloads reaches. */
+import { chainParentOf } from '../../jsonata/ast';
 import type { Drift } from '../../payloads/drift/drift';
 import { EVENT_HEADER } from '../../payloads/eventType';
 import { ENTRIES, printPath, type FieldPath } from '../../payloads/profile/paths';
@@ -36,13 +37,20 @@ export function readsHurtBy({ kind, path, isHarmless }: Drift, payloads: Worlds,
     return [...readsOf(types).filter(({ key }) => EVENT_HEADER.test(key)), ...[...new Set(places)].flatMap(at)];
   }
   // A branch that no known payload takes may be that of another event type, if there are any.
-  return at(printPath(namedPart(path))).filter(
-    ({ holder: { worlds } }) => worlds & payloads || (!seen(worlds) && events.size < 2),
-  );
+  const isOfValues = kind === 'value-added' || kind === 'distribution-changed';
+  return at(printPath(namedPart(path)))
+    .filter((read) => !(isOfValues && asksOnlyIfThere(read)))
+    .filter(({ holder: { worlds } }) => worlds & payloads || (!seen(worlds) && events.size < 2));
 }
 
 /** Items and entries have no key to be read by, so they count for their list or map. */
-export function namedPart(path: FieldPath): FieldPath {
+function namedPart(path: FieldPath): FieldPath {
   const own = path.includes(ENTRIES) ? path.slice(0, path.indexOf(ENTRIES)) : path;
   return own.slice(0, own.findLastIndex((step) => typeof step === 'string') + 1);
+}
+
+function asksOnlyIfThere({ place }: Read): boolean {
+  if (place.language !== 'jsonata') return false;
+  const { parent } = chainParentOf(place.node) ?? place.node;
+  return parent?.kind === 'call' && place.transform.scopes.builtinOf(parent.callee)?.name === 'exists';
 }

@@ -12,10 +12,10 @@ import { presenceTests, typeTests } from './structure';
 import { valueTests } from './values';
 
 /** The gravest first. There is one for each path and kind. */
-export function driftBetween(stored: Profile, current: Events): Drift[] {
+export function driftBetween(stored: Profile, current: Events, { isRough = false } = {}): Drift[] {
   const tests = [...withoutPersonalKeys(current).events].flatMap(([event, { count: times, payload }]) => {
     const old = stored.events.get(storedNameOf(event, stored, current) ?? event)?.payload;
-    const made = old ? testsOf(old, payload) : [newEvent(event, times, stored)];
+    const made = old ? testsOf(old, payload, isRough) : [newEvent(event, times, stored)];
     return made.map((test) => ({ ...test, event }));
   });
   const drifts = new Map<string, Drift>();
@@ -46,13 +46,13 @@ function newEvent(event: string, times: number, { deliveries, events }: Profile)
   return { chance: 0, describe: () => ({ path: [], kind: 'event-added', message }) };
 }
 
-function testsOf(old: FieldProfile, fresh: FieldProfile): Test[] {
+function testsOf(old: FieldProfile, fresh: FieldProfile, isRough: boolean): Test[] {
   const rarities = raritiesIn(old);
   const tests: Test[] = [];
   const visit = (path: Step[], was: Side, is: Side): void => {
     const [before, after] = aligned(was, is);
     const isEverywhere = before.field.payloads === old.present && after.field.payloads === fresh.present;
-    const place: Place = { path, before, after, rarities, isEverywhere };
+    const place: Place = { path, before, after, rarities, isEverywhere, isRough };
     tests.push(...typeTests(place), ...presenceTests(place), ...valueTests(place));
     for (const [step, field] of childrenOf(before.field)) {
       const other = childAt(after.field, step);

@@ -26,10 +26,10 @@ export const driftOfFixtures = objectMemo(({ profile, sources, payload }: Sample
     const field = payloads[group];
     if (field) events.set(name, { count: field.present, duplicates: 0, payload: field, found });
   }
-  return driftBetween(profile, { events });
+  return driftBetween(profile, { events }, { isRough: true });
 });
 
-/** By group. The checker's counts have no formats and sizes, and of lengths only none, one and several. */
+/** By group. */
 function profilesOf(
   place: Observed,
   groups: readonly number[],

@@ -10,6 +10,8 @@ export interface Place extends Sides {
   readonly path: FieldPath;
   /** Whether all payloads of both samples have it. Only then does a difference that is too small to test mean much. */
   readonly isEverywhere: boolean;
+  /** Whether the new sample has only the checker's counts: no formats, no sizes or lengths, and not every value. */
+  readonly isRough: boolean;
   readonly rarities: ReturnType<typeof raritiesIn>;
 }
 

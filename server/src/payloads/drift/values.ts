@@ -13,8 +13,10 @@ import { chanceOfGap, rateOf, widestGap, type Share } from './statistics';
 /** How far two cumulative distributions have to be apart. */
 const MIN_GAP = 0.1;
 const AMOUNT_NAME = anyWordOf(
-  'amount total subtotal price cost fee tax cent value quantity qty weight duration latency',
+  'amount total subtotal price cost fee tax cent value quantity qty weight duration latency score', '$',
 );
+
+const TALLY_NAME = anyWordOf('count counter version revision', '$');
 
 type Values = ReadonlyMap<string | number, number>;
 
@@ -25,8 +27,8 @@ export function valueTests(place: Place): Test[] {
   const blanks = ({ strings, types }: FieldProfile): Share => ({ some: strings?.empty ?? 0, of: types.string ?? 0 });
   tests.push(...shareTest(place, 'true', truths(old), truths(fresh)));
   if (!old.strings?.values) tests.push(...shareTest(place, 'empty text', blanks(old), blanks(fresh)));
-  // Ids and times are expected to move on. A role in the new sample alone may be the very change.
-  if (old.role || fresh.role === 'counter') return tests;
+  // Ids, times and counters are expected to move on. An amount that keeps rising is none of them.
+  if (old.role || (fresh.role === 'counter' && !AMOUNT_NAME.test(nameAt(place)))) return tests;
   if (old.strings?.distribution && !old.strings.values)
     tests.push(...sizeTests(place, old.strings.distribution, fresh.strings?.distribution));
   else tests.push(...enumTests(place, old.strings?.values, fresh.strings?.values, fresh.types.string));
@@ -60,6 +62,7 @@ function listTests(place: Place): Test[] {
     message: `${subjectOf(path)} is an empty list ${printShift(before, after, path)}.`,
     isHarmless: rateOf(after) < rateOf(before),
   }));
+  if (place.isRough) return emptiness;
   const filled = ({ nonEmpty, lengths }: typeof old): Distribution => ({
     count: nonEmpty,
     buckets: lengths.buckets.filter(([length]) => length > 0),
@@ -72,7 +75,7 @@ function listTests(place: Place): Test[] {
 
 function enumTests(place: Place, known: Values | undefined, seen: Values | undefined, of = 0): Test[] {
   const { path } = place;
-  if (!known || of === 0) return [];
+  if (!known || of === 0 || (!seen && place.isRough)) return [];
   const none = { some: 0, of: [...known.values()].reduce((sum, count) => sum + count, 0) };
   const rarities = [...known.values()].filter(isRare).length;
   const had = `in the profile, it is ${listed([...known.keys()].map(printValue), 'disjunction')} in ${printShare({ ...none, some: none.of }, path)}`;
@@ -149,13 +152,16 @@ function gapTest({ path, before, after }: Place, subject: string, old: Distribut
  * Whether the new numbers carry on a sequence that the old ones began. The profiler tells that by their order, which
  * files with random names, or a stored profile, do not have.
  */
-function isRunningOn({ path, before, after }: Place, old: Distribution, fresh: Distribution): boolean {
+function isRunningOn(place: Place, old: Distribution, fresh: Distribution): boolean {
+ const { before, after } = place;
   const isWhole = ({ numbers, strings, types }: FieldProfile): boolean =>
     (numbers?.integers ?? 0) + (strings?.formats.integer ?? 0) >=
     (types.number ?? 0) + (strings?.distribution?.count ?? 0);
-  const name = snakeCase(path.findLast((step) => typeof step === 'string') ?? '');
+  const name = nameAt(place);
   if (AMOUNT_NAME.test(name) || !isWhole(before.field) || !isWhole(after.field)) return false;
   if (quantileOf(fresh, 0.05) < quantileOf(old, 0.95)) return false;
+  // A running tally, such as a repository's stars, can stand still for many payloads.
+  if (TALLY_NAME.test(name) && quantileOf(fresh, 0) <= quantileOf(old, 1) * 1.25 && quantileOf(old, 0) >= 10) return true;
   // Each range is known only to within a bucket.
   const [[slowest, fastest], [newSlowest, newFastest]] = [old, fresh].map((one) => {
     const [least, most] = [quantileOf(one, 0), quantileOf(one, 1)];
@@ -163,6 +169,10 @@ function isRunningOn({ path, before, after }: Place, old: Distribution, fresh: D
     return [(most - least - bucket) / one.count, (most - least + bucket) / one.count];
   }) as [[number, number], [number, number]];
   return Math.min(fastest, newFastest) >= 0.5 && newSlowest <= fastest * 4 && slowest <= newFastest * 4;
+}
+
+function nameAt({ path }: Place): string {
+  return snakeCase(path.findLast((step) => typeof step === 'string') ?? '');
 }
 
 function printSize(value: number): string {
