@@ -17,7 +17,13 @@ const drifted = orders(2, 400, 400).map(({ customer: { email, ...customer }, ...
   line_items: order.line_items.map((item) => ({ ...item, price: index < 5 ? `${item.price}` : item.price })),
 }));
 const shop = (more) =>
-  project({ 'f.yaml': FLOW, 'p.json': storedText(orders(1, 400)), 'same.jsonl': jsonLines(orders(2, 400, 400)), 'new.jsonl': jsonLines(drifted), ...more });
+  project({
+    'f.yaml': FLOW,
+    'p.json': storedText(orders(1, 400)),
+    'same.jsonl': jsonLines(orders(2, 400, 400)),
+    'new.jsonl': jsonLines(drifted),
+    ...more,
+  });
 
 describe('profile --save', () => {
   test('writes a profile that types a flow, and still prints the result', () => {
@@ -26,7 +32,10 @@ describe('profile --save', () => {
     expect(cli('profile', 'same.jsonl', '--save', 'f.fixtures/', '--format', 'json').json().deliveries).toBe(400);
     expect(readdirSync(path('f.fixtures'))).toEqual(['_profile.json']);
     expect(read('f.fixtures/_profile.json')).toBe(storedText(orders(2, 400, 400)));
-    expect(cli('check', 'f.yaml')).toMatchObject({ status: 1, stdout: expect.stringMatching(/of 400 profiled payloads[^]*_profile\.json:\d+/) });
+    expect(cli('check', 'f.yaml')).toMatchObject({
+      status: 1,
+      stdout: expect.stringMatching(/of 400 profiled payloads[^]*_profile\.json:\d+/),
+    });
   });
 
   test('replaces a profile and nothing else', () => {
@@ -34,15 +43,25 @@ describe('profile --save', () => {
     const { cli, read } = shop({ 'newer.json': newer });
     expect(cli('profile', 'new.jsonl', '--save', 'p.json').status).toBe(0);
     expect(read('p.json')).toBe(storedText(drifted));
-    expect(cli('profile', 'same.jsonl', '--save', 'new.jsonl')).toMatchObject({ status: 2, stderr: expect.stringContaining('not a stored profile') });
-    expect(cli('profile', 'same.jsonl', '--save', 'newer.json')).toMatchObject({ status: 2, stderr: expect.stringContaining('version 2') });
+    expect(cli('profile', 'same.jsonl', '--save', 'new.jsonl')).toMatchObject({
+      status: 2,
+      stderr: expect.stringContaining('not a stored profile'),
+    });
+    expect(cli('profile', 'same.jsonl', '--save', 'newer.json')).toMatchObject({
+      status: 2,
+      stderr: expect.stringContaining('version 2'),
+    });
     expect([read('new.jsonl'), read('newer.json')]).toEqual([jsonLines(drifted), newer]);
   });
 
   test('saves nothing rather than more than was meant', () => {
     const { cli, path } = shop();
-    expect(cli('profile', 'same.jsonl', '--save', 'x.json', '--omit-values', 'stauts').stderr).toContain('No payload has `stauts`');
-    expect(cli('profile', 'same.jsonl', '--save', 'x.json', '--event-type', 'customer.email').stderr).toContain('personal data');
+    expect(cli('profile', 'same.jsonl', '--save', 'x.json', '--omit-values', 'stauts').stderr).toContain(
+      'No payload has `stauts`',
+    );
+    expect(cli('profile', 'same.jsonl', '--save', 'x.json', '--event-type', 'customer.email').stderr).toContain(
+      'personal data',
+    );
     expect(existsSync(path('x.json'))).toBe(false);
   });
 });
@@ -70,8 +89,13 @@ describe('drift', () => {
       { event: '(none)', path: 'customer.email', kind: 'field-removed', message, affects: [] },
       { event: '(none)', path: 'customer.mail', kind: 'field-added', message, affects: [] },
     ]);
-    expect(cli('drift', 'p.json', 'new.jsonl', '--format', 'json').json()[0]).toMatchObject({ kind: 'field-removed', affects: [] });
-    expect(cli('drift', 'p.json', 'new.jsonl', '--flow', 'f.yaml').stdout).toMatch(/hurts f\.yaml:\d+:\d+\n.*qty \* price[^]*4 changes .* 2 of them hurt the flow/);
+    expect(cli('drift', 'p.json', 'new.jsonl', '--format', 'json').json()[0]).toMatchObject({
+      kind: 'field-removed',
+      affects: [],
+    });
+    expect(cli('drift', 'p.json', 'new.jsonl', '--flow', 'f.yaml').stdout).toMatch(
+      /hurts f\.yaml:\d+:\d+\n.*qty \* price[^]*4 changes .* 2 of them hurt the flow/,
+    );
   });
 
   test('reads captures as the profile was read', () => {

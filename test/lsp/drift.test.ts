@@ -7,15 +7,22 @@ import { storedText } from '../support/streams';
 const PROFILE = 'a.fixtures/_profile.json';
 const profileOf = (payload) => storedText(Array(300).fill(payload));
 const open = (more) =>
-  editing('a.yaml', { files: { 'a.yaml': flowOf(transformTask('{ "sum": total }')), [PROFILE]: profileOf({ total: 1 }), ...more } });
-const codesAre = (editor, ...codes) => editor.diagnostics((found) => found.map(({ code }) => code).join() === codes.join());
+  editing('a.yaml', {
+    files: { 'a.yaml': flowOf(transformTask('{ "sum": total }')), [PROFILE]: profileOf({ total: 1 }), ...more },
+  });
+const codesAre = (editor, ...codes) =>
+  editor.diagnostics((found) => found.map(({ code }) => code).join() === codes.join());
 
 test('a stored profile types a flow, and is read again when it changes', async () => {
   const editor = await open();
   const changed = (type) =>
-    editor.client.connection.sendNotification('workspace/didChangeWatchedFiles', { changes: [{ uri: editor.uriOf(PROFILE), type }] });
+    editor.client.connection.sendNotification('workspace/didChangeWatchedFiles', {
+      changes: [{ uri: editor.uriOf(PROFILE), type }],
+    });
   expect(await editor.hover('to‸tal')).toMatch(/total: number[^]*all 300 profiled payloads/);
-  expect(await editor.request('textDocument/definition', { position: editor.at('to‸tal') })).toMatchObject([{ uri: editor.uriOf(PROFILE) }]);
+  expect(await editor.request('textDocument/definition', { position: editor.at('to‸tal') })).toMatchObject([
+    { uri: editor.uriOf(PROFILE) },
+  ]);
 
   editor.write(PROFILE, profileOf({ totals: 1 }));
   await changed(2);
@@ -24,7 +31,9 @@ test('a stored profile types a flow, and is read again when it changes', async (
   editor.client.setText(editor.uriOf(PROFILE), profileOf({ total: 1 }).replace('"version": 1', '"version": 9'), 'json');
   expect((await codesAre(editor, 'broken-fixture', 'unknown-field'))[0].message).toContain('version 9');
 
-  await editor.client.connection.sendNotification('textDocument/didClose', { textDocument: { uri: editor.uriOf(PROFILE) } });
+  await editor.client.connection.sendNotification('textDocument/didClose', {
+    textDocument: { uri: editor.uriOf(PROFILE) },
+  });
   await codesAre(editor, 'unknown-field');
   rmSync(editor.path(PROFILE));
   await changed(3);

@@ -13,7 +13,8 @@ import { chanceOfGap, rateOf, widestGap, type Share } from './statistics';
 /** How far two cumulative distributions have to be apart. */
 const MIN_GAP = 0.1;
 const AMOUNT_NAME = anyWordOf(
-  'amount total subtotal price cost fee tax cent value quantity qty weight duration latency score', '$',
+  'amount total subtotal price cost fee tax cent value quantity qty weight duration latency score',
+  '$',
 );
 
 const TALLY_NAME = anyWordOf('count counter version revision', '$');
@@ -153,7 +154,7 @@ function gapTest({ path, before, after }: Place, subject: string, old: Distribut
  * files with random names, or a stored profile, do not have.
  */
 function isRunningOn(place: Place, old: Distribution, fresh: Distribution): boolean {
- const { before, after } = place;
+  const { before, after } = place;
   const isWhole = ({ numbers, strings, types }: FieldProfile): boolean =>
     (numbers?.integers ?? 0) + (strings?.formats.integer ?? 0) >=
     (types.number ?? 0) + (strings?.distribution?.count ?? 0);
@@ -161,7 +162,8 @@ function isRunningOn(place: Place, old: Distribution, fresh: Distribution): bool
   if (AMOUNT_NAME.test(name) || !isWhole(before.field) || !isWhole(after.field)) return false;
   if (quantileOf(fresh, 0.05) < quantileOf(old, 0.95)) return false;
   // A running tally, such as a repository's stars, can stand still for many payloads.
-  if (TALLY_NAME.test(name) && quantileOf(fresh, 0) <= quantileOf(old, 1) * 1.25 && quantileOf(old, 0) >= 10) return true;
+  if (TALLY_NAME.test(name) && quantileOf(fresh, 0) <= quantileOf(old, 1) * 1.25 && quantileOf(old, 0) >= 10)
+    return true;
   // Each range is known only to within a bucket.
   const [[slowest, fastest], [newSlowest, newFastest]] = [old, fresh].map((one) => {
     const [least, most] = [quantileOf(one, 0), quantileOf(one, 1)];

@@ -141,10 +141,16 @@ export function howOften(value: Shape, kinds: readonly Kind[], where: Worlds, am
   const sum = (count: (origin: Observed) => number): number =>
     origins.reduce((total, origin) => total + count(origin), 0);
   // What lacks only with the object that holds it is counted against the payloads.
-  const isCutOff = isProfiled && !list && kinds.includes('absent') && !origins.some((one) => shownAt(one, kinds) & worlds);
+  const isCutOff =
+    isProfiled && !list && kinds.includes('absent') && !origins.some((one) => shownAt(one, kinds) & worlds);
   const payloadOf = (origin: Observed): Observed => (origin.parent?.parent ? payloadOf(origin.parent) : origin);
   const holders = (origin: Observed, within: Worlds): number =>
-    (isCutOff ? payloadOf(origin).all : origin.key === undefined ? origin.all : (origin.parent?.tallies.object ?? origin.all)).count(within);
+    (isCutOff
+      ? payloadOf(origin).all
+      : origin.key === undefined
+        ? origin.all
+        : (origin.parent?.tallies.object ?? origin.all)
+    ).count(within);
   const some =
     list || isProfiled
       ? sum((origin) =>
