@@ -34,12 +34,13 @@ export function registerTesting({ client }: Host): vscode.Disposable[] {
 
   const profileOf = (label: string, kind: vscode.TestRunProfileKind, mode: RunMode): vscode.TestRunProfile => {
     const handler = async (request: vscode.TestRunRequest, token: vscode.CancellationToken): Promise<void> => {
-      if (request.continuous) return runContinuously(request, token, { tree, runs, mode, outdated: outdated.event });
+      if (request.continuous) return runContinuously(request, token, { tree, runs, outdated: outdated.event });
       // A command can run all tests before the view has looked for any.
       await (request.include ? find([]) : findAll());
       await runs.run(request, mode, token);
     };
-    return controller.createRunProfile(label, kind, handler, !mode.update, undefined, !mode.update);
+    // With a second profile that can run continuously, VS Code would ask which one each time.
+    return controller.createRunProfile(label, kind, handler, !mode.update, undefined, !mode.update && !mode.coverage);
   };
   const plain = profileOf('Run', Run, {});
   const updating = profileOf('Run and accept snapshots', Run, { update: true });
@@ -87,7 +88,6 @@ export function registerTesting({ client }: Host): vscode.Disposable[] {
 interface Continuous {
   readonly tree: TestTree;
   readonly runs: TestRuns;
-  readonly mode: RunMode;
   readonly outdated: vscode.Event<vscode.TestItem[]>;
 }
 
@@ -95,7 +95,7 @@ interface Continuous {
 function runContinuously(
   request: vscode.TestRunRequest,
   token: vscode.CancellationToken,
-  { tree, runs, mode, outdated }: Continuous,
+  { tree, runs, outdated }: Continuous,
 ): void {
   const isWanted = tree.filterOf(request);
   const due = new Map<string, vscode.TestItem>();
@@ -105,9 +105,7 @@ function runContinuously(
     for (const item of items) due.set(item.id, item);
     stopper?.cancel();
     const own = (stopper = new vscode.CancellationTokenSource());
-    // The coverage of only some tests would show the rest of the flow as not reached.
-    const [include, exclude] = mode.coverage ? [request.include, request.exclude] : [[...due.values()], undefined];
-    await runs.run(new vscode.TestRunRequest(include, exclude, request.profile, true), mode, own.token);
+    await runs.run(new vscode.TestRunRequest([...due.values()], undefined, request.profile, true), {}, own.token);
     if (stopper === own) due.clear();
   };
   const listener = outdated((items) => void start(items.filter(isWanted)));

@@ -2,12 +2,15 @@
 import { basename, dirname, relative } from 'node:path';
 import type { Way } from '../features/testing/coverage';
 import { isError, noteOf, sumUp, type TestFailure, type TestResult } from '../features/testing/result';
+import { count } from '../text/words';
 import { coverageByFlow } from '../workspace/testCoverage';
 import type { TestGroup } from '../workspace/testGroups';
 import type { ListedGroup } from '../workspace/testIndex';
 import type { GroupResult } from '../workspace/testRun';
 import { toRange, uriOf } from './convert';
 import type { FailureReport, FileCoverageReport, TestGroupInfo, TestReport } from './protocol/testing';
+
+const CONTEXT_LINES = 4;
 
 /** Making thousands takes a while, and an edit to the flow leaves them as they are. */
 const uris = new WeakMap<object, string>();
@@ -41,7 +44,18 @@ function failureReport({ subject }: TestGroup, failure: TestFailure): FailureRep
   const start = { line: place?.line ?? 0, character: place?.column ?? 0 };
   const inFile = place && { uri: uriOf(place.path), range: { start, end: start } };
   const source = atStep && place && kind === 'assertion' ? ` (${basename(place.path)}, line ${place.line + 1})` : '';
-  return { message: message + source, location: atStep ?? inFile, expected, actual, isOfSnapshot: kind === 'snapshot' };
+  const sides = expected === undefined || actual === undefined ? {} : aroundChange(expected, actual);
+  return { message: message + source, location: atStep ?? inFile, ...sides, isOfSnapshot: kind === 'snapshot' };
+}
+
+/** The editor opens a diff at its first line, so what comes long before the change is left out. */
+function aroundChange(expected: string, actual: string): Pick<FailureReport, 'expected' | 'actual'> {
+  const [left, right] = [expected.split('\n'), actual.split('\n')];
+  const skipped = left.findIndex((line, index) => line !== right[index]) - CONTEXT_LINES;
+  if (skipped < 2) return { expected, actual };
+  const rest = (lines: readonly string[]): string =>
+    [`… ${count(skipped, 'equal line')}`, ...lines.slice(skipped)].join('\n');
+  return { expected: rest(left), actual: rest(right) };
 }
 
 export function notesOf({ group, results, stale }: GroupResult): string[] {

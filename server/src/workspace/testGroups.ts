@@ -49,12 +49,12 @@ export function groupOfFlow(subject: FoundFlow, { fixtures }: Workspace): TestGr
 function groupOfSuite(suite: TestSuite, source: SuiteSource, workspace: Workspace): TestGroup {
   const { path, text, index } = source;
   const { id, namespace, flowId, cases } = suite;
-  const { files, settings } = workspace;
+  const { files } = workspace;
   const lines = new Lines(text);
   const lineOf = (offset: number): number => lines.positionAt(offset).line;
   const line = lineOf(suite.offset);
   const place = { flowPath: path, roots: workspace.rootsOf(path), edited: files.edited };
-  const wanted = { namespace, id: flowId, version: settings.kestraVersion };
+  const wanted = { namespace, id: flowId, version: workspace.settingsOf(path).kestraVersion };
   const subject = suite.problem ? undefined : searchFlow(wanted, place, files, path);
   const problem = suite.problem
     ? { message: suite.problem.message, line: lineOf(suite.problem.span.start) }
