@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import type { LanguageClient } from 'vscode-languageclient/node';
 import type { Target } from '../../server/src/lsp/protocol';
 import {
   FIND_TESTS,
@@ -10,79 +11,109 @@ import {
 } from '../../server/src/lsp/protocol/testing';
 import { registerFlowCommand, type Host } from './host';
 import { onStarted } from './languageClient';
-import { FlowCoverage, TestRuns, type RunMode } from './testRuns';
+import { FlowCoverage, TestRuns, type RunMode, type RunReport } from './testRuns';
 import { TestTree } from './testTree';
 
+const IGNORED = '**/node_modules/**';
 const { Run, Coverage } = vscode.TestRunProfileKind;
 
 /** A menu passes the tests that are selected, or the test of a message. */
 type Accepted = vscode.TestItem | { readonly test?: vscode.TestItem };
 
-export function registerTesting({ client }: Host): vscode.Disposable[] {
-  const controller = vscode.tests.createTestController('jsonataFlows', 'JSONata Flows');
-  const tree = new TestTree(controller);
-  const runs = new TestRuns(client, controller, tree);
-  const outdated = new vscode.EventEmitter<vscode.TestItem[]>();
-
-  const find = async (uris: readonly vscode.Uri[], refresh = false): Promise<void> => {
-    await client.sendRequest(FIND_TESTS, { uris: uris.map(String), refresh } satisfies FindTestsParams);
+/** The view comes with the server, so that a workspace with only other YAML gets none. */
+export function registerTesting({ client, context }: Host): vscode.Disposable[] {
+  let made: TestingView | undefined;
+  const view = (): TestingView => {
+    if (!made) context.subscriptions.push((made = new TestingView(client)));
+    return made;
   };
-  const findAll = async (refresh = false): Promise<void> =>
-    find(await vscode.workspace.findFiles('**/*.{yaml,yml}', '**/node_modules/**'), refresh);
-  controller.resolveHandler = () => findAll();
-  controller.refreshHandler = () => findAll(true);
+  // The client reports a failure to start itself.
+  void vscode.workspace
+    .findFiles('**/*.fixtures/**', IGNORED, 1)
+    .then((found) => (found.length > 0 ? client.start().catch(() => undefined) : undefined));
+  return [
+    onStarted(client, () => void view().findAll()),
+    vscode.workspace.onDidChangeWorkspaceFolders(() => made?.findAll(true)),
+    registerFlowCommand<Target & RunMode>('test', (target) => view().runFlow(target)),
+    registerFlowCommand('acceptSnapshots', (target) => view().runFlow({ ...target, update: true })),
+    vscode.commands.registerCommand('jsonataFlows.acceptSnapshot', (...given: Accepted[]) =>
+      view().accept(given.flatMap((one) => ('id' in one ? one : (one.test ?? [])))),
+    ),
+  ];
+}
 
-  const profileOf = (label: string, kind: vscode.TestRunProfileKind, mode: RunMode): vscode.TestRunProfile => {
+class TestingView implements vscode.Disposable {
+  private readonly controller = vscode.tests.createTestController('jsonataFlows', 'JSONata Flows');
+  private readonly tree = new TestTree(this.controller);
+  private readonly outdated = new vscode.EventEmitter<vscode.TestItem[]>();
+  private readonly plain = this.profileOf('Run', Run, {});
+  private readonly updating = this.profileOf('Run and accept snapshots', Run, { update: true });
+  private readonly covering = this.profileOf('Run with coverage', Coverage, { coverage: true });
+  private readonly runs: TestRuns;
+  private readonly listeners: vscode.Disposable[];
+  private found = Promise.resolve();
+
+  constructor(private readonly client: LanguageClient) {
+    this.runs = new TestRuns(client, this.controller, this.tree);
+    this.controller.refreshHandler = () => this.findAll(true);
+    this.covering.loadDetailedCoverage = (_, file) => Promise.resolve(file instanceof FlowCoverage ? file.details : []);
+    this.listeners = [
+      client.onNotification(TEST_RESULTS, (params: TestResultsParams) => this.runs.accept(params)),
+      client.onNotification(TESTS_CHANGED, (params: TestsChangedParams) => this.change(params)),
+    ];
+  }
+
+  dispose(): void {
+    for (const one of [this.controller, this.outdated, ...this.listeners]) one.dispose();
+  }
+
+  /** An open flow may be outside the workspace. A request fails only if the server has ended, which its client tells. */
+  findAll(refresh = false): Promise<void> {
+    const open = vscode.workspace.textDocuments.filter(({ languageId }) => languageId === 'yaml').map(({ uri }) => uri);
+    return (this.found = Promise.resolve(vscode.workspace.findFiles('**/*.{yaml,yml}', IGNORED))
+      .then((uris) => this.find([...open, ...uris], refresh))
+      .catch(() => undefined));
+  }
+
+  async runFlow(target: Target & RunMode): Promise<RunReport> {
+    const { uri, update, coverage } = target;
+    await this.find([vscode.Uri.parse(uri)]);
+    const item = this.tree.groupAt(uri, target);
+    if (!item) throw new Error('There are no tests here. Each fixture of a saved flow is one.');
+    void vscode.commands.executeCommand('vscode.revealTestInExplorer', item);
+    const profile = update ? this.updating : coverage ? this.covering : this.plain;
+    return this.runs.run(new vscode.TestRunRequest([item], undefined, profile, false, false), { update, coverage });
+  }
+
+  accept(items: readonly vscode.TestItem[]): Promise<RunReport> {
+    return this.runs.run(new vscode.TestRunRequest(items, undefined, this.updating), { update: true });
+  }
+
+  private async find(uris: readonly vscode.Uri[], refresh = false): Promise<void> {
+    await this.client.sendRequest(FIND_TESTS, { uris: uris.map(String), refresh } satisfies FindTestsParams);
+  }
+
+  private change({ uri, groups, outdated }: TestsChangedParams): void {
+    if (groups) this.tree.set(uri, groups);
+    const items = outdated.flatMap((selection) => this.tree.itemsOf(selection));
+    if (items.length === 0) return;
+    this.controller.invalidateTestResults(items);
+    this.outdated.fire(items);
+  }
+
+  private profileOf(label: string, kind: vscode.TestRunProfileKind, mode: RunMode): vscode.TestRunProfile {
     const handler = async (request: vscode.TestRunRequest, token: vscode.CancellationToken): Promise<void> => {
+      const { tree, runs, outdated } = this;
       if (request.continuous) return runContinuously(request, token, { tree, runs, outdated: outdated.event });
-      // A command can run all tests before the view has looked for any.
-      await (request.include ? find([]) : findAll());
+      // The list may still be on its way, or a change may not be in it yet.
+      await this.found;
+      await this.find([]);
       await runs.run(request, mode, token);
     };
     // With a second profile that can run continuously, VS Code would ask which one each time.
-    return controller.createRunProfile(label, kind, handler, !mode.update, undefined, !mode.update && !mode.coverage);
-  };
-  const plain = profileOf('Run', Run, {});
-  const updating = profileOf('Run and accept snapshots', Run, { update: true });
-  const covering = profileOf('Run with coverage', Coverage, { coverage: true });
-  covering.loadDetailedCoverage = (_, file) => Promise.resolve(file instanceof FlowCoverage ? file.details : []);
-
-  const runFlow = async (target: Target & RunMode): Promise<unknown> => {
-    const { uri, update, coverage } = target;
-    await find([vscode.Uri.parse(uri)]);
-    const item = tree.groupAt(uri, target);
-    if (!item) throw new Error('There are no tests here. Each fixture of a saved flow is one.');
-    void vscode.commands.executeCommand('vscode.revealTestInExplorer', item);
-    const profile = update ? updating : coverage ? covering : plain;
-    return runs.run(new vscode.TestRunRequest([item], undefined, profile, false, false), { update, coverage });
-  };
-
-  return [
-    controller,
-    outdated,
-    client.onNotification(TEST_RESULTS, (params: TestResultsParams) => runs.accept(params)),
-    client.onNotification(TESTS_CHANGED, (params: TestsChangedParams) => {
-      if (params.groups) tree.set(params.uri, params.groups);
-      const items = params.outdated.flatMap((selection) => tree.itemsOf(selection));
-      if (items.length === 0) return;
-      controller.invalidateTestResults(items);
-      outdated.fire(items);
-    }),
-    registerFlowCommand<Target & RunMode>('test', runFlow),
-    registerFlowCommand('acceptSnapshots', (target) => runFlow({ ...target, update: true })),
-    vscode.commands.registerCommand('jsonataFlows.acceptSnapshot', (...given: Accepted[]) => {
-      const items = given.flatMap((one) => ('id' in one ? one : (one.test ?? [])));
-      return runs.run(new vscode.TestRunRequest(items, undefined, updating), { update: true });
-    }),
-    vscode.workspace.onDidChangeWorkspaceFolders(() => client.isRunning() && findAll(true)),
-    onStarted(
-      client,
-      () =>
-        void find(
-          vscode.workspace.textDocuments.filter(({ languageId }) => languageId === 'yaml').map(({ uri }) => uri),
-        ),
-    ),
-  ];
+    const canContinue = !mode.update && !mode.coverage;
+    return this.controller.createRunProfile(label, kind, handler, !mode.update, undefined, canContinue);
+  }
 }
 
 interface Continuous {

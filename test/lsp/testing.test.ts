@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { captureOf } from '../support/captures';
 import { flowOf, logTask, task } from '../support/flows';
 import { editing } from '../support/lsp';
-import { GOOD, shopWith, SUITE } from '../support/testing';
+import { GOOD, SHOP, shopWith, SUITE } from '../support/testing';
 
 const FIXTURES = { 'paid/a.json': GOOD, 'paid/b.json': { id: 2, price: 5 }, 'no-id.json': { price: 1 } };
 
@@ -46,6 +46,14 @@ test('tests are listed with their event types and lines, suites too', async () =
   expect(flow.groups[0].tests[3]).toMatchObject({ uri: editor.uriOf('shop.fixtures/d.jsonl'), line: 2 });
   expect(suite.groups).toMatchObject([{ name: 'shop_tests', isSuite: true, tests: [{ line: 4 }, { name: 'later' }] }]);
   expect(rest).toEqual([]);
+});
+
+test('a flow is listed when it gets its first fixture', async () => {
+  const editor = await testing({ 'shop.yaml': SHOP, 'closed.yaml': SHOP });
+  expect(await editor.find('closed.yaml')).toEqual([]);
+  editor.write('closed.fixtures/a.json', GOOD);
+  editor.changed('closed.fixtures', 1);
+  expect(await editor.find()).toMatchObject([{ groups: [{ tests: [{ name: 'a.json' }] }] }]);
 });
 
 test('an unsaved edit fails at its step with a diff, and can be accepted for one test', async () => {

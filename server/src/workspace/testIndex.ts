@@ -1,8 +1,10 @@
 /** Keeps an editor's list of tests up to date, and tells it which results no longer hold. */
 import { setImmediate } from 'node:timers/promises';
+import { mayBeForKestra } from '../flow/firstLook';
 import { eventTypeOf } from '../payloads/eventType';
 import { readFixture, subfolderOf, tolerantly } from '../payloads/fixture';
-import { FileError, isUnder } from './files';
+import { FileError, isFolder, isUnder } from './files';
+import { folderBeside } from './fixtures';
 import type { Change, Session } from './session';
 import { concerns, isYaml, outdatedBy, type Watched } from './testChanges';
 import { testGroupsIn, type TestGroup } from './testGroups';
@@ -111,7 +113,7 @@ export class TestIndex {
     const before = this.listings.get(path)?.groups ?? [];
     const found = this.groupsIn(path);
     const groups: ListedGroup[] = [];
-    for (const group of found.filter(({ tests }) => tests.length > 0)) {
+    for (const group of (found ?? []).filter(({ tests }) => tests.length > 0)) {
       const old = before.find((one) => one.group.key === group.key);
       const outdated = old && changed ? outdatedBy(old, changed, this.session.workspace) : 'all';
       // An edit to the flow leaves the event types as they are.
@@ -125,18 +127,21 @@ export class TestIndex {
         events: await this.eventsOf(group, known),
       });
     }
-    if (found.length > 0) this.listings.set(path, { groups, folders: found.flatMap(({ set }) => set?.folder ?? []) });
+    const folders = [folderBeside(path), ...(found ?? []).flatMap(({ set }) => set?.folder ?? [])];
+    if (found) this.listings.set(path, { groups, folders });
     else this.listings.delete(path);
     if (groups.length + before.length > 0) this.events.onListed(path, groups);
   }
 
-  private groupsIn(path: string): TestGroup[] {
+  /** Nothing if the file is not for Kestra. A flow is parsed only if it can have fixtures. */
+  private groupsIn(path: string): TestGroup[] | undefined {
     const { workspace } = this.session;
     try {
-      // Most YAML in a repository is something else, and need not be parsed.
-      return /tasks|triggers|testCases/.test(workspace.files.read(path)) ? testGroupsIn(path, workspace) : [];
+      const text = workspace.files.read(path);
+      if (!mayBeForKestra(text)) return undefined;
+      return /fixtures:|testCases/.test(text) || isFolder(folderBeside(path)) ? testGroupsIn(path, workspace) : [];
     } catch (error) {
-      if (error instanceof FileError) return [];
+      if (error instanceof FileError) return undefined;
       throw error;
     }
   }
