@@ -3,6 +3,7 @@
 import { rmSync } from 'node:fs';
 import { cpus } from 'node:os';
 import { checking } from './checking.mjs';
+import { drifting } from './drifting.mjs';
 import { editing } from './editing.mjs';
 import { scratchFolder } from './inputs.mjs';
 import { probing } from './probing.mjs';
@@ -11,7 +12,7 @@ import { projection } from './projection.mjs';
 import { records } from './records.mjs';
 import { testing } from './testing.mjs';
 
-const PARTS = { editing, checking, projection, records, testing, probing, profiling };
+const PARTS = { editing, checking, projection, records, testing, probing, profiling, drifting };
 
 /** A goal is a time in `ms`, or how many `times` our figure the peer's is to be. */
 function report(work, figure, { goal, against, unit = 'ms' } = {}) {

@@ -1,7 +1,7 @@
 /** What names and texts tell about whether data is somebody's own. In doubt, it is. */
 import { anyWordOf, isIdLike, snakeCase } from '../profile/names';
 
-/** Fields that say who or where somebody is, or that let one in. */
+/** Fields that say who or where somebody is, that let one in, or that are ids by another name. */
 const PERSONAL = anyWordOf(`
   name firstname lastname fullname surname nickname nick username login handle alias initial slug first last middle given
   family email mail phone telephone tel mobile cell fax msisdn address addr street line house apartment suite building
@@ -9,7 +9,7 @@ const PERSONAL = anyWordOf(`
   coordinate geo location place ip host hostname domain url uri website path agent fingerprint company organization
   organisation org employer school birth birthday birthdate dob age gender sex ethnicity race religion nationality
   diagnosis salary income ssn passport license_plate iban bic swift routing pan bin iin cvv cvc pin otp exp
-  password passwd pwd passphrase secret token key signature credential cookie session auth authorization`);
+  password passwd pwd passphrase secret token key signature credential cookie session auth authorization sku barcode gtin`);
 /** Fields that people write freely, or that can hold anything. */
 const FREE = anyWordOf(`
   note comment message msg text body content description descriptor title subject summary memo bio answer query
@@ -53,7 +53,7 @@ const LABEL_WORD = anyWordOf(`
 
 const CONTACT = /.@.|:\/\/|(?:\d[ ().-]{0,2}){7}|^(?:[spr]k|whsec|gh[pousr]|xox[a-z]|tok)[_-]/;
 const FULL_NAME = /^\p{Lu}[\p{Ll}'-]+,?(?: (?:\p{Lu}[\p{L}.'-]*|van|von|de|der|da|del|bin))+$/u;
-const TOKEN = /^[A-Za-z][A-Za-z\d]*(?:[_.:/+ -][A-Za-z\d]+)*$/;
+const TOKEN = /^\d{0,2}\p{L}[\p{L}\d]*(?:[_.:/+ -][\p{L}\d]+)*$/u;
 const VERSION = /^v?\d{1,3}(?:\.\d{1,3}){0,2}$/;
 const MAX_TOKEN_LENGTH = 48;
 

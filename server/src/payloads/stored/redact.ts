@@ -166,6 +166,9 @@ function foldKeys(field: FieldProfile, name: string, traces: Traces): FieldProfi
 /** Fields that name a person outright. */
 const NAMING = /(?:^|_)(?:(?:first|last|full|given|family|sur|nick|user|display)_?name|login|handle)$/i;
 
+/** Mailboxes and accounts that are no person's. */
+const NOBODY = /^(?:test|demo|admin|bot|web|shop|sales|support|noreply)$/;
+
 function tracesIn({ events }: Events): Traces {
   const [words, splits] = [new Set<string>(), new Set<string>()];
   for (const { payload } of events.values()) {
@@ -180,7 +183,8 @@ function tracesIn({ events }: Events): Traces {
       splits.add(splitOf(values));
       for (const text of values.keys()) {
         const own = wordsOf(text.replace(/@.*/, ''));
-        for (const word of [...own, own.join('')]) if (word.length > 2) words.add(word);
+        for (const word of [...own, own.join('')])
+          if (word.length > 2 && !isFieldName(word) && !NOBODY.test(word)) words.add(word);
       }
     }
   }
