@@ -68,7 +68,7 @@ export function toDiagnostic(
     code: rule,
     // The pages are installed with the program, so the link works offline.
     codeDescription: {
-      href: new URL(rule === RUN_FAILURE ? '../docs/editor.md' : `../docs/rules/${rule}.md`, import.meta.url).href,
+      href: new URL(`../docs/${pageOf(rule)}.md`, import.meta.url).href,
     },
     source: SOURCE,
     message,
@@ -80,6 +80,11 @@ export function toDiagnostic(
       message: other.message,
     })),
   };
+}
+
+function pageOf(rule: string): string {
+  if (rule.startsWith('probe-')) return 'probe';
+  return rule === RUN_FAILURE ? 'editor' : `rules/${rule}`;
 }
 
 /** Ends a request with a message for the user. */

@@ -30,7 +30,7 @@ export function serveLenses(
     return snapshot.runs.flatMap((run, flow) =>
       lensesOf(run, sums[flow]).flatMap(({ offset, title, action, task }) => {
         // Some commands are the extension's own. Elsewhere the sum of the fixtures is only text.
-        const isOffered = drawsRunThrough || action in COMMANDS;
+        const isOffered = drawsRunThrough || action in COMMANDS || action === 'probe';
         if (!isOffered && !(action === 'test' && sums[flow])) return [];
         return {
           range: toRange(snapshot.file.lines, { start: offset, end: offset }),

@@ -1,4 +1,4 @@
-import { graded } from '../features/diagnostics';
+import { graded, type Diagnostic } from '../features/diagnostics';
 import type { Workspace } from '../workspace/workspace';
 import {
   DiagnosticSeverity,
@@ -40,20 +40,15 @@ export class Publisher {
     this.progress = new BatchProgress(connection);
   }
 
-  publish(uri: string, snapshot: Snapshot): void {
-    const { file, version, runs, isRunning } = snapshot;
+  /** `findings` are those of a probe. */
+  publish(uri: string, snapshot: Snapshot, findings: readonly Diagnostic[]): void {
+    const { file, runs, isRunning } = snapshot;
     // YAML that is no flow, and never was one, is none of our business.
     if (file.flows.length === 0 && !this.lensTitles.has(uri)) return;
     this.progress.show(snapshot.batch);
-    const failures = runs
-      .flatMap((run) => runDiagnostics(run, snapshot.diagnostics))
-      .flatMap((failure) => graded(failure, this.workspace.settingsOf(snapshot.path).rules));
-    const hasResults = runs.some(({ result }) => result);
-    if (!hasResults || failures.length > 0) {
-      const shown = snapshot.diagnostics.filter(({ rule }) => rule !== 'yaml-syntax' || !this.options.hasYamlChecker);
-      const diagnostics = [...shown, ...failures].map((diagnostic) => toDiagnostic(uri, file.lines, diagnostic));
-      void this.connection.sendDiagnostics({ uri, version, diagnostics });
-    }
+    // A run that adds nothing leaves the diagnostics as they were sent before it.
+    if (!runs.some(({ result }) => result) || this.failuresIn(snapshot).length > 0)
+      this.publishDiagnostics(uri, snapshot, findings);
     if (this.options.drawsRunThrough)
       void this.connection.sendNotification(RUN_THROUGH, runThroughParams(uri, snapshot));
     if (isRunning) {
@@ -77,9 +72,24 @@ export class Publisher {
       this.connection.languages.inlayHint.refresh().catch(ignore);
   }
 
+  publishDiagnostics(uri: string, snapshot: Snapshot, findings: readonly Diagnostic[]): void {
+    const { file, version } = snapshot;
+    const shown = snapshot.diagnostics.filter(({ rule }) => rule !== 'yaml-syntax' || !this.options.hasYamlChecker);
+    const diagnostics = [...shown, ...this.failuresIn(snapshot), ...findings].map((one) =>
+      toDiagnostic(uri, file.lines, one),
+    );
+    void this.connection.sendDiagnostics({ uri, version, diagnostics });
+  }
+
   withdraw(uri: string): void {
     if (this.lensTitles.delete(uri)) void this.connection.sendDiagnostics({ uri, diagnostics: [] });
     this.markFixtures(uri, []);
+  }
+
+  private failuresIn({ runs, diagnostics, path }: Snapshot): Diagnostic[] {
+    return runs
+      .flatMap((run) => runDiagnostics(run, diagnostics))
+      .flatMap((failure) => graded(failure, this.workspace.settingsOf(path).rules));
   }
 
   /** A broken fixture is marked in its own file, for as long as some open flow runs on it. */

@@ -24,7 +24,7 @@ import { serveImporting } from './importing';
 import { invocationOf } from './invocation';
 import { serveLenses } from './lenses';
 import { logFault } from './log';
-import { serveProbing } from './probing';
+import { PROBE_COMMANDS, Probing } from './probing';
 import { serveProfiling } from './profiling';
 import { commandId, type CommandName, type InitializationOptions, type Target } from './protocol';
 import { Publisher } from './publisher';
@@ -47,21 +47,22 @@ export function serve(connection: Connection, params: InitializeParams): Initial
   const workspace = new Workspace(folders.rootsOf);
   workspace.onStopped = (job, { message }) => connection.console.warn(`A ${job} job did not finish. ${message}`);
   const publisher = new Publisher(connection, capabilities, options, workspace);
-  const session = new Session(workspace, {
-    onChange: (uri, snapshot) => publisher.publish(uri, snapshot),
+  const session: Session = new Session(workspace, {
+    onChange: (uri, snapshot) => publisher.publish(uri, snapshot, probing.moveTo(uri, snapshot)),
     onRead: (path) => watcher.watchRead(path),
     onFixtures: (folder) => watcher.watchFixtures(folder),
     onError: (error, uri = 'A flow') => logFault(connection, `${uri} could not be checked or run`, error),
   });
+  const probing: Probing = new Probing(connection, session, publisher, options);
   const configuration = new Configuration(connection, session, () => folders.paths);
 
   syncDocuments(connection, session, publisher, watcher);
   moveFixturesWithFlows(connection, workspace.files);
-  answerViewRequests(connection, session, options);
+  answerViewRequests(connection, session, probing, options);
   serveLenses(connection, session, capabilities, options);
   answerEditingRequests(connection, session, options);
-  answerCommands(connection, session, options);
-  for (const feature of [serveTesting, serveProbing, serveImporting, serveProfiling]) feature(connection, session);
+  answerCommands(connection, session, probing, options);
+  for (const feature of [serveTesting, serveImporting, serveProfiling]) feature(connection, session);
   connection.onInitialized(() => {
     // Else a rule that is off would flash up, and a flow would run that is not to.
     void briefly(configuration.update()).then(() => session.start());
@@ -92,12 +93,20 @@ export function serve(connection: Connection, params: InitializeParams): Initial
       workspace: { workspaceFolders: { supported: true, changeNotifications: true }, fileOperations: FILE_OPERATIONS },
       ...(options.drawsRunThrough
         ? {}
-        : { inlayHintProvider: true, executeCommandProvider: { commands: COMMAND_NAMES.map(commandId) } }),
+        : {
+            inlayHintProvider: true,
+            executeCommandProvider: { commands: [...COMMAND_NAMES.map(commandId), ...PROBE_COMMANDS] },
+          }),
     },
   };
 }
 
-function answerCommands(connection: Connection, session: Session, options: InitializationOptions): void {
+function answerCommands(
+  connection: Connection,
+  session: Session,
+  probing: Probing,
+  options: InitializationOptions,
+): void {
   const execute = async (name: CommandName, target: Target | undefined): Promise<unknown> => {
     const call = invocationOf(target, session, connection);
     try {
@@ -109,7 +118,9 @@ function answerCommands(connection: Connection, session: Session, options: Initi
       throw error;
     }
   };
-  connection.onExecuteCommand(({ command, arguments: given }, token) => {
+  connection.onExecuteCommand(({ command, arguments: given }, token, progress) => {
+    if (PROBE_COMMANDS.includes(command))
+      return probing.execute(command, given?.[0] as Target | undefined, token, progress);
     const name = COMMAND_NAMES.find((candidate) => commandId(candidate) === command);
     if (!name) throw new ResponseError(ErrorCodes.InvalidParams, `There is no command ${command}.`);
     return unlessCancelled(token, () => execute(name, given?.[0] as Target | undefined));

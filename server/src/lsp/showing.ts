@@ -34,12 +34,17 @@ export async function showResult(call: Invocation, result: CommandResults[Comman
     'uri' in result
       ? result
       : saved(`${safeName(result.task)}.${'fixes' in result ? 'cost.txt' : `${target.part ?? 'output'}.json`}`, result);
-  const start = { line, character: 0 };
-  await connection.window.showDocument({ uri, takeFocus: true, selection: { start, end: start } });
+  await showLocation(call, { uri, line });
   return undefined;
 }
 
-function saved(name: string, { text }: { text: string }): FileLocation {
+export async function showLocation({ connection }: Invocation, { uri, line }: FileLocation): Promise<void> {
+  const start = { line, character: 0 };
+  if (abilitiesOf(connection).window?.showDocument?.support)
+    await connection.window.showDocument({ uri, takeFocus: true, selection: { start, end: start } });
+}
+
+export function saved(name: string, { text }: { text: string }): FileLocation {
   results ??= new Scratch();
   mkdirSync(results.path, { recursive: true, mode: 0o700 });
   const path = join(results.path, name);

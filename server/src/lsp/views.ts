@@ -8,15 +8,22 @@ import { abilitiesOf, workspaceEdit } from './abilities';
 import { codeActions } from './codeActions';
 import { toRange } from './convert';
 import { commandId, type InitializationOptions, type Target } from './protocol';
+import type { Probing } from './probing';
 import { inlayHints } from './publisher';
 import { briefly, unlessCancelled } from './waiting';
 
-export function answerViewRequests(connection: Connection, session: Session, options: InitializationOptions): void {
+export function answerViewRequests(
+  connection: Connection,
+  session: Session,
+  probing: Probing,
+  options: InitializationOptions,
+): void {
   connection.onCodeAction((params) => {
     const { uri } = params.textDocument;
     const snapshot = session.get(uri)?.snapshot;
     if (!snapshot) return null;
-    return codeActions(snapshot, params, session.workspace.checking(snapshot)).map((action) => {
+    const actions = codeActions(snapshot, params, session.workspace.checking(snapshot));
+    return [...actions, ...probing.actions(params, snapshot)].map((action) => {
       const edits = action.edit?.changes?.[uri];
       return edits
         ? { ...action, edit: workspaceEdit(connection, [{ uri, version: snapshot.version, edits }]) }

@@ -10,6 +10,7 @@ import { describeProblem, FixtureError, subfolderOf } from '../payloads/fixture'
 import { count } from '../text/words';
 import type { FixtureRef, FixtureSet } from './fixtures';
 import { Scratch } from './scratch';
+import type { Settings } from './settings';
 import type { FlowSource, Workspace } from './workspace';
 
 const [MAX_FIXTURES, MAX_FIXTURES_LENGTH] = [1000, 50_000_000];
@@ -56,7 +57,7 @@ export async function probe(
   };
   try {
     for (;;) {
-      const options = { timeLimit: workspace.settings.timeLimit, signal, onProgress };
+      const options = { timeLimit: workspace.settingsOf(path).timeLimit, signal, onProgress };
       const outcome = await workspace.testRunner.job('probe', request, options);
       if (outcome.kind === 'done' && outcome.result) return resultOf(workspace, source, outcome.result, omissions);
       if (outcome.kind === 'done' || outcome.cause === 'abort') return { kind: 'cancelled' };
@@ -100,14 +101,14 @@ function gather(workspace: Workspace, path: string, set: FixtureSet): { fixtures
   return { fixtures, omissions: [...problems, ...unread] };
 }
 
-function resultOf(workspace: Workspace, { file }: FlowSource, found: ProbeReport, unread: string[]): ProbeResult {
+function resultOf(workspace: Workspace, { path, file }: FlowSource, found: ProbeReport, unread: string[]): ProbeResult {
   const omissions = [...found.omissions, ...unread];
   if (found.probed === 0)
     return { kind: 'impossible', reason: ['No fixture has a payload that the flow accepts.', ...omissions].join(' ') };
   const ignored = ignoredRanges(file);
   const findings = found.findings.filter(
     (finding) =>
-      diagnosticOf(finding, workspace).length > 0 &&
+      diagnosticOf(finding, workspace.settingsOf(path)).length > 0 &&
       !ignored.some((ignore) => ignore.silences(ruleOf(finding.finding), finding.span.start)),
   );
   const silenced = found.findings.length - findings.length;
@@ -116,8 +117,8 @@ function resultOf(workspace: Workspace, { file }: FlowSource, found: ProbeReport
 }
 
 /** None if the settings turn its kind off. */
-export function diagnosticOf({ finding, span, message }: ProbeFinding, { settings }: Workspace): Diagnostic[] {
-  return graded({ rule: ruleOf(finding), severity: 'warning', span, message }, settings.rules);
+export function diagnosticOf({ finding, span, message }: ProbeFinding, { rules }: Settings): Diagnostic[] {
+  return graded({ rule: ruleOf(finding), severity: 'warning', span, message }, rules);
 }
 
 /** Where a finding's payload is saved: in the file that has it already, else in a new one. */

@@ -29,7 +29,7 @@ export interface Change {
 
 /** What an editor has open, and which fixtures the user last picked or looked at. */
 export class Session {
-  private autoRun = true;
+  autoRun = true;
   private hasStarted = false;
   private poll: NodeJS.Timeout | undefined;
   private readonly open = new Map<string, OpenFlow>();

@@ -11,9 +11,9 @@ import { observe, type Observed } from './products';
 import { Sources } from './sources';
 import type { Specimen } from './specimen';
 
-/** A probe ends after this many runs, or when they have been given this many characters. */
+/** The damaging ends after this many runs, or when they have been given this many characters. */
 const MAX_RUNS = 5000;
-const MAX_TEXT = 100_000_000;
+const MAX_TEXT = 40_000_000;
 const PINS = { now: new Date('2026-01-15T12:00:00Z'), seed: 1 };
 
 export interface Stop {
@@ -43,6 +43,7 @@ export interface Subject {
 export class Bench {
   private runs = 0;
   private length = 0;
+  private runsBefore = 0;
   readonly sources: Sources;
 
   constructor(
@@ -52,8 +53,13 @@ export class Bench {
     this.sources = new Sources(flow);
   }
 
+  /** What has run so far does not count against the limits. */
+  refill(): void {
+    [this.runsBefore, this.length] = [this.runs, 0];
+  }
+
   get isSpent(): boolean {
-    return this.runs >= MAX_RUNS || this.length >= MAX_TEXT;
+    return this.runs - this.runsBefore >= MAX_RUNS || this.length >= MAX_TEXT;
   }
 
   /** It runs the text that would be saved, so a saved fixture does what the probe saw. */
@@ -75,9 +81,10 @@ export class Bench {
         return called;
       },
       file: (path) => {
- const content = this.host.file(path);
- if (content !== undefined) this.sources.addFile(path.replace(/^\//, ''), content);
- return content; },
+        const content = this.host.file(path);
+        if (content !== undefined) this.sources.addFile(path.replace(/^\//, ''), content);
+        return content;
+      },
     };
     const onStep: StepListener = (_, { id, subflow }, hasEnded) => {
       if (!hasEnded && subflow === undefined) this.host.onRun(number, id);

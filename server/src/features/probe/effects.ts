@@ -45,16 +45,18 @@ export class Effects {
 
   constructor(
     private readonly sources: Sources,
-private readonly report: RunReport,
+    private readonly report: RunReport,
     private readonly injury: Injury,
   ) {
     const key = keysOf(injury.spot).at(-1);
     if (key !== undefined) this.reached.set(key, { ...injury, status: 'copied' });
   }
 
-  private get isPerItem(): boolean { return this.injury.spot.some((step) => typeof step === 'number'); }
+  private get isPerItem(): boolean {
+    return this.injury.spot.some((step) => typeof step === 'number');
+  }
 
-/** Products are added in the order of the run. */
+  /** Products are added in the order of the run. */
   add(was: Product, product: Product): void {
     if (was.text === product.text) return;
     const effects = differencesOf(was.value(), product.value()).map((difference) => ({
@@ -70,8 +72,7 @@ private readonly report: RunReport,
   /** The `{{ }}` of a step that puts the damaged value into its text, unescaped. */
   printIn(step: StepReport | undefined, part: Product['part'] = 'result'): Span | undefined {
     const { flow } = this.sources;
-const isEscaped = ({ span }: Formula): boolean =>
-      /\b(?:toJ|j)son\b/.test(flow.text.slice(span.start, span.end));
+    const isEscaped = ({ span }: Formula): boolean => /\b(?:toJ|j)son\b/.test(flow.text.slice(span.start, span.end));
     if (step?.subflow !== undefined) return undefined;
     const formulas = this.touched(templateFormulas(flow, step && flow.task(step.id), part, undefined));
     return (formulas.find((formula) => !isEscaped(formula)) ?? formulas[0])?.span;
@@ -130,7 +131,7 @@ const isEscaped = ({ span }: Formula): boolean =>
     if (damaged.length > 0 ? damaged.some(({ isGuarded }) => isGuarded) : reads('handled').length > 0)
       return { status: 'handled' };
     if (isResizing(change)) {
-      const isMade = Array.isArray(before) ? !this.wasInPayload(before) : formula?.kind === 'sum';
+      const isMade = Array.isArray(before) ? !this.wasInPayload(before) : change === 'empty' && formula?.kind === 'sum';
       return isGone && isMade ? reshaped : { status: 'copied' };
     }
     const isCopy = damaged.some((read) => isAlike(sourceOf(read)?.before, before));

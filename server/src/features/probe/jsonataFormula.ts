@@ -1,4 +1,3 @@
-
 import { ancestorsOf, argumentsOf, chainParentOf, subtree, type Node, type Tree } from '../../jsonata/ast';
 import type { Scopes } from '../../jsonata/scopes';
 import type { Span } from '../../text/span';
@@ -9,17 +8,20 @@ const AGGREGATES = new Set(['sum', 'max', 'min', 'average', 'count', 'join', 're
 const ARITHMETIC = new Set(['+', '-', '*', '/', '%']);
 
 interface Expression {
- readonly tree: Tree;
- readonly scopes: Scopes;
- readonly toFile: (range: Span) => Span;
+  readonly tree: Tree;
+  readonly scopes: Scopes;
+  readonly toFile: (range: Span) => Span;
 }
 
 /**
  * What may have made the value under some keys of a transform's result, the likeliest first. With `isPerItem` the
  * damage is to one item of a list, so a fallback for all of them together does not meet it.
  */
-export function jsonataFormulas({ tree, scopes, toFile }: Expression, keys: readonly string[], isPerItem: boolean): Formula[] {
-  
+export function jsonataFormulas(
+  { tree, scopes, toFile }: Expression,
+  keys: readonly string[],
+  isPerItem: boolean,
+): Formula[] {
   const pairs = tree.nodes.flatMap((node) => ('pairs' in node ? node.pairs : []));
   const keyOf = (node: Node): string[] =>
     pairs.flatMap(({ key, value }) => (value === node && key.kind === 'string' ? key.value : []));
@@ -35,12 +37,14 @@ export function jsonataFormulas({ tree, scopes, toFile }: Expression, keys: read
   return values.map((value) => {
     const own = withDefinitions([value], scopes);
     const all = [...withDefinitions([...own, ...surroundingsOf(value, scopes)], scopes)];
-const defaults = new Set(all.flatMap((node) => defaultsIn(node, scopes)));
-const reads = all.flatMap((node) => {
+    const defaults = new Set(all.flatMap((node) => defaultsIn(node, scopes)));
+    const reads = all.flatMap((node) => {
       const key = node.kind === 'name' ? node.name : node.kind === 'string' ? node.value : undefined;
       if (key === undefined || (node.kind === 'string' && !isKeyOfRead(node, scopes))) return [];
       const read = node.kind === 'string' && node.parent?.kind === 'call' ? node.parent : node;
-      return [{ key, span: toFile(node), isGuarded: defaults.has(key) || isGuarded(read, scopes, isPerItem, new Set()) }];
+      return [
+        { key, span: toFile(node), isGuarded: defaults.has(key) || isGuarded(read, scopes, isPerItem, new Set()) },
+      ];
     });
     const calls = [...own].map((node) => scopes.builtinOf(node)?.name ?? '');
     const calculates =
@@ -140,7 +144,7 @@ function isGuarded(node: Node, scopes: Scopes, isPerItem: boolean, seen: Set<Nod
       return true;
     case 'array':
       // `[a, 0][0]` is an old way to write a default.
-      return parent.items.length > 1 && parent.parent?.kind === 'filter';
+      return parent.items.length > 1 ? parent.parent?.kind === 'filter' : goesOn(parent);
     case 'call': {
       const name = scopes.builtinOf(parent.callee)?.name;
       if (name !== undefined) return TESTS.has(name) || meetsCall(name, parent);

@@ -38,6 +38,7 @@ class Probe {
   async run(fixtures: readonly NamedSource[]): Promise<ProbeReport> {
     const { bench, host } = this;
     const chosen = this.choose(await this.accepted(fixtures));
+    bench.refill();
     const trials = new Trials(bench);
     const probed = new Set<string>();
     for (const [index, sound] of chosen.entries()) {
@@ -90,7 +91,11 @@ class Probe {
       this.remark(`Left out, because ${whyNot(sound.run)}`, name);
       return [];
     }
-    if (isCut && sound.payload === short) this.remark(specimen.isRecords ? `Only ${MAX_ITEMS} records were taken` : `Lists were cut to ${MAX_ITEMS} items`, name);
+    if (isCut && sound.payload === short)
+      this.remark(
+        specimen.isRecords ? `Only ${MAX_ITEMS} records were taken` : `Lists were cut to ${MAX_ITEMS} items`,
+        name,
+      );
     if (outcome.kind === 'incomplete')
       this.remark(`Followed only as far as ${code(outcome.step?.id ?? 'inputs')}, which needs a mock`, name);
     return [sound];
@@ -117,7 +122,8 @@ class Probe {
     return pruned(payload, this.isNamed);
   }
 
-  private readonly isNamed = (spot: Spot): boolean => keysOf(spot.slice(-1)).every((key) => this.bench.sources.names(key));
+  private readonly isNamed = (spot: Spot): boolean =>
+    keysOf(spot.slice(-1)).every((key) => this.bench.sources.names(key));
 
   /** Without the fields that the flow does not name, if it does not miss them; and before that, with longer lists. */
   private async formsOf(whole: Sound): Promise<Sound[]> {

@@ -65,7 +65,7 @@ export class Sources {
       transform?.scalar.toFile(kept === undefined ? range : span(0, transform.scalar.value.trimEnd().length)) ?? range;
     const formulas = tree
       ? jsonataFormulas({ tree, scopes: Scopes.of(tree), toFile }, keys, isPerItem)
-      : templateFormulas(flow, task, part, keys.at(-1));
+      : templateFormulas(flow, task, part, keys.at(-1), isPerItem);
     if (step?.subflow === undefined) return formulas;
     const call = this.labelOf(report, step);
     return formulas.map((one) => ({ ...one, span: call, reads: one.reads.map((read) => ({ ...read, span: call })) }));

@@ -13,6 +13,7 @@ const PROPERTIES: Partial<Record<Product['part'], readonly string[]>> = {
 };
 const JQ_KEY = /(?<=\.\[?\\?"?)[\p{L}_][\p{L}\d_]*|(?<=[{,]\s*)[A-Za-z_]\w*(?=\s*[,}])/gu;
 const JQ_GUARD = /\/\/|\b(?:if|select|has)\b/;
+const JQ_AGGREGATE = /\b(?:add|length|min|max|join)\b/;
 const JQ_ARITHMETIC = /\s[-+*/]\s|[*+]|\b(?:add|length|min|max)\b/;
 const NO_PAYLOAD = /^(?:execution|flow|task)$/;
 const CALCULATING_FILTERS = new Set(['length', 'abs']);
@@ -26,6 +27,7 @@ export function templateFormulas(
   task: Task | undefined,
   part: Product['part'],
   key: string | undefined,
+  isPerItem = false,
 ): Formula[] {
   const prints = flow.templates
     .filter(({ owner, property }) => owner === task && (PROPERTIES[part]?.includes(property) ?? true))
@@ -36,13 +38,13 @@ export function templateFormulas(
     const inMap = site.template.expressions
       .flatMap((one) => (one.kind === 'map' && covers(print, one) ? one.entries : []))
       .filter(([name]) => name.kind === 'literal' && name.value === key)
-      .map(([, value]) => formulaOf(site, value));
+      .map(([, value]) => formulaOf(site, value, isPerItem));
     const isLabelled = labelBefore(flow.text, site.scalar.toFile(print).start) === key;
-    return inMap.length > 0 || !isLabelled ? inMap : [formulaOf(site, print.value)];
+    return inMap.length > 0 || !isLabelled ? inMap : [formulaOf(site, print.value, isPerItem)];
   });
   return key !== undefined && labelled.length > 0
     ? labelled
-    : prints.map(({ site, print }) => formulaOf(site, print.value));
+    : prints.map(({ site, print }) => formulaOf(site, print.value, isPerItem));
 }
 
 /** The last key of JSON or YAML before a place, on its line. */
@@ -52,7 +54,7 @@ function labelBefore(text: string, offset: number): string | undefined {
   return labels.at(-1)?.[1] ?? labels.at(-1)?.[2];
 }
 
-function formulaOf(site: TemplateSite, value: Expression): Formula {
+function formulaOf(site: TemplateSite, value: Expression, isPerItem: boolean): Formula {
   const { template, scalar } = site;
   const statements = statementsIn(template.body);
   const within = (range: Span): Expression[] => template.expressions.filter((one) => covers(range, one));
@@ -67,7 +69,7 @@ function formulaOf(site: TemplateSite, value: Expression): Formula {
     if (statement.kind === 'for' && covers(statement, value)) return within(statement.items);
     return testsOf(statement).flatMap((test) => (covers(statement, value) ? within(test) : []));
   });
-  const reads = [...own, ...around].flatMap((expression) => readsOf(expression, site, statements));
+  const reads = [...own, ...around].flatMap((expression) => readsOf(expression, site, statements, isPerItem));
   const calculates = [...own].some(
     (one) =>
       (one.kind === 'binary' && /^[-+*/%]$/.test(one.operator)) ||
@@ -87,19 +89,26 @@ function programOf(expression: Expression, { template }: TemplateSite): { text: 
   return program && { text: textOf(template.source, program), start: program.start };
 }
 
-function readsOf(expression: Expression, site: TemplateSite, statements: readonly Statement[]): FormulaRead[] {
+function readsOf(
+  expression: Expression,
+  site: TemplateSite,
+  statements: readonly Statement[],
+  isPerItem: boolean,
+): FormulaRead[] {
   const access = accessOf(expression);
   const program = programOf(expression, site);
   if ((!access && !program) || NO_PAYLOAD.test(pathOf(expression)?.[0] ?? '')) return [];
   const isGuarded = isTested(expression, site, statements);
   if (access) return [{ key: access.key.text, span: site.scalar.toFile(access.key), isGuarded }];
   const { text = '', start = 0 } = program ?? {};
-  return [...text.matchAll(JQ_KEY)].map(({ 0: key, index }) => ({
-    key,
-    span: site.scalar.toFile(span(start + index, start + index + key.length)),
-    // In an object, a fallback is for its own member.
-    isGuarded: isGuarded || JQ_GUARD.test(text.slice(0, index).replace(/^.*,/s, '') + text.slice(index).split(',')[0]),
-  }));
+  return [...text.matchAll(JQ_KEY)].map(({ 0: key, index }) => {
+    // In an object, a fallback is for its own member. One for a sum does not meet the loss of an item's part.
+    const [after = ''] = text.slice(index).split(',');
+    const end = isPerItem ? after.search(JQ_AGGREGATE) : -1;
+    const member = text.slice(0, index).replace(/^.*,/s, '') + (end < 0 ? after : after.slice(0, end));
+    const where = site.scalar.toFile(span(start + index, start + index + key.length));
+    return { key, span: where, isGuarded: (isGuarded && end < 0) || JQ_GUARD.test(member) };
+  });
 }
 
 /** Whether it is before `??` or `default`, under `is …`, compared with null, or a condition all by itself. */

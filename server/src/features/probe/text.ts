@@ -48,5 +48,5 @@ export function tableOf({ fields }: ProbeReport, tint = (text: string, _verdict:
       changes.map((name) => cell(verdicts[name])),
     ),
   );
-  return rows.length > 0 ? [row('field', heads), ...rows] : ['The flow reads no field of these payloads.'];
+  return rows.length > 0 ? [row('field', heads), ...rows] : ['The flow reads no single field of these payloads.'];
 }
