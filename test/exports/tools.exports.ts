@@ -22,16 +22,19 @@ const FAULTS = {
   [`${ITEMS}__sum_tax`]: `update ${ITEMS} set tax = tax + 1 where ${key(8, '/1')}`,
   [`${ORDERS}__volume`]: `update ${ORDERS} set _event_time = _event_time - interval '20 hours'`,
   webhook_orders_delete__has_rows: 'delete from webhook_orders_delete',
-  webhook_orders_delete__volume: 'select 1',
+  // The same fault.
+  webhook_orders_delete__volume: '',
   [`${ODD}__not_null_order`]: `update ${ODD} set "order" = null`,
-  [`${ODD}__not_null`]: `update ${ODD} set "名前" = null`,
+  [`${ODD}__not_null_名前`]: `update ${ODD} set "名前" = null`,
   [`${ODD}__sum_from`]: `update ${ODD} set "from" = 1`,
 };
 
-describe.each(['dbt', 'soda', 'gx'])('%s', (tool) => {
+const COMMANDS = { dbt: ['dbt'], soda: ['soda'], contracts: ['soda', '--contracts'], gx: ['gx'] };
+
+describe.each(Object.keys(COMMANDS))('%s', (tool) => {
   function loaded() {
     const { cli, write, path } = project({ 'good.jsonl': textOf([...orderLines(), ...oddLines()]) });
-    const { status, stderr } = cli('export', tool, 'good.jsonl', '--out', 'starter');
+    const { status, stderr } = cli('export', ...COMMANDS[tool], 'good.jsonl', '--out', 'starter');
     expect(status).toBe(0);
     const starter = starterAt(tool, path('starter'));
     const land = (captures) => {

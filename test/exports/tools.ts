@@ -1,12 +1,11 @@
 /** dbt, Soda and Great Expectations from PyPI, each in its own virtual environment under `EXPORT_TOOLS`. */
 import { spawnSync } from 'node:child_process';
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 
 const TOOLS = resolve(process.env.EXPORT_TOOLS ?? join(homedir(), '.cache', 'jsonata-flows', 'export-tools'));
-/** A later dbt downloads a parser from GitHub as it is installed. */
-const PINS = { dbt: ['dbt-core<1.11'] };
+const NO_TELEMETRY = { DO_NOT_TRACK: '1', GX_ANALYTICS_ENABLED: 'false', SODA_CORE_TELEMETRY_ENABLED: 'false' };
 const QUERY = `import duckdb, json, sys
 with duckdb.connect("warehouse.duckdb") as database:
     print(json.dumps(database.execute(sys.stdin.buffer.read().decode()).fetchall(), default=str))`;
@@ -31,13 +30,13 @@ export function starterAt(tool, folder) {
   const bin = (name) => join(TOOLS, tool, 'bin', name);
   if (!existsSync(join(TOOLS, tool, 'installed'))) {
     succeeded(spawn('python3', ['-m', 'venv', join(TOOLS, tool)]));
-    succeeded(spawn(bin('pip'), ['install', '-r', join(folder, 'requirements.txt'), ...(PINS[tool] ?? [])]));
+    succeeded(spawn(bin('pip'), ['install', '-r', join(folder, 'requirements.txt')]));
     writeFileSync(join(TOOLS, tool, 'installed'), '');
   }
-  // With no settings of the user's, the starter's own turn telemetry off. The variables make sure.
+  // Soda 3 reads the starter's setting for telemetry only if the home folder has none.
   const HOME = join(folder, '..', 'home');
   mkdirSync(HOME, { recursive: true });
-  const env = { PATH: process.env.PATH, HOME, PYTHONUTF8: '1', DO_NOT_TRACK: '1', GX_ANALYTICS_ENABLED: 'false' };
+  const env = { PATH: process.env.PATH, HOME, PYTHONUTF8: '1', ...NO_TELEMETRY };
   const run = (name, args, input?) => spawn(bin(name), args, { cwd: folder, env, input });
   const read = (name) => JSON.parse(readFileSync(join(folder, name), 'utf8'));
   const checks = {
@@ -65,6 +64,15 @@ export function starterAt(tool, folder) {
         'checks.yml',
       ]);
       return { runs: [scan], results: read('scan.json').checks.map(({ name, outcome }) => [name, outcome]) };
+    },
+    contracts() {
+      const runs = readdirSync(join(folder, 'contracts')).map((name) =>
+        run('soda', ['contract', 'verify', '-ds', 'data_source.yml', '-c', join('contracts', name)]),
+      );
+      const rows = runs.flatMap(({ stdout }) => [
+        ...stdout.matchAll(/\| (webhook_\S+) .*?\b(PASSED|FAILED|NOT_EVALUATED)\b/g),
+      ]);
+      return { runs, results: rows.map(([, name, outcome]) => [name, outcome.slice(0, 4).toLowerCase()]) };
     },
     gx() {
       const script = run('python', ['checks.py']);

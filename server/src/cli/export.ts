@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
+import { globSync } from 'tinyglobby';
 import { readJson } from '../data/readJson';
 import { planOf } from '../payloads/exports/checks';
 import { dbt } from '../payloads/exports/dbt';
@@ -8,6 +9,7 @@ import { Pace } from '../payloads/exports/pace';
 import { Retries } from '../payloads/exports/retries';
 import { schemaOf } from '../payloads/exports/schema';
 import { soda } from '../payloads/exports/soda';
+import { sodaContracts } from '../payloads/exports/sodaContracts';
 import { starterOf } from '../payloads/exports/starter';
 import { SumFinder, type Sum } from '../payloads/exports/sums';
 import { warehouseOf, type Warehouse } from '../payloads/exports/tables';
@@ -15,13 +17,15 @@ import { printPath } from '../payloads/profile/paths';
 import { UNTYPED, type Profile } from '../payloads/profile/profile';
 import { FURTHER_EVENTS, MAX_EVENTS } from '../payloads/profile/profiler';
 import { OBSERVATIONS_TO_PROVE } from '../payloads/profile/verdict';
+import { FORMAT_NAME, PROFILE_FILE } from '../payloads/stored/format';
 import { abbreviate, code, count, nearest, number } from '../text/words';
 import { Deliveries } from '../workspace/deliveries';
-import { readText } from '../workspace/files';
+import { contentOnDisk, readText } from '../workspace/files';
 import { canBeReadAgain } from '../workspace/lineWriter';
 import type { ProfileOptions } from '../workspace/profiling';
 import { writeWhole } from '../workspace/writing';
 import { inputOf, profileOf, withProgress, type CaptureOptions, type Input } from './captures';
+import { loadProfile } from './storedProfile';
 import { inert, shownPath, UsageError } from './terminal';
 
 const TOOLS = { dbt, soda, gx };
@@ -34,19 +38,24 @@ export interface ExportOptions extends CaptureOptions {
 
 export interface StarterOptions extends ExportOptions {
   readonly prefix: string;
+  readonly contracts?: boolean;
 }
 
 export async function exportSchema(paths: readonly string[], options: ExportOptions): Promise<void> {
   const retries = new Retries();
   const { profile } = await read(paths, options, { onDuplicate: (arrival) => retries.add(arrival) });
-  const text = `${JSON.stringify(schemaOf(profile, retries.payloads), undefined, 2)}\n`;
+  const schema = schemaOf(profile, retries.payloads);
+  const text = `${JSON.stringify(schema, undefined, 2)}\n`;
+  // Only with a field that tells the event type is the part for unseen ones listed too.
+  if (Array.isArray(schema.anyOf) && schema.anyOf.length === profile.events.size)
+    tell('note: no one field names the event type, so validators other than `gate` accept what fits any. --event picks one.');
   if (options.out === undefined) return void process.stdout.write(text);
   writeAll(new Map([[resolve(options.out), text]]), options);
   tell(`Wrote ${options.out}, for ${count(profile.events.size, 'event type')}.`);
 }
 
 export async function exportStarter(
-  tool: keyof typeof TOOLS,
+  name: keyof typeof TOOLS,
   paths: readonly string[],
   options: StarterOptions,
 ): Promise<void> {
@@ -58,17 +67,25 @@ export async function exportStarter(
   });
   const warehouse = warehouseOf(profile, options.prefix);
   const plan = planOf(warehouse, sumsIn(input, profile, warehouse), pace);
-  const { files, main } = starterOf(plan, TOOLS[tool]);
+  const tool = options.contracts ? sodaContracts : TOOLS[name];
+  const { files, checks } = starterOf(plan, tool);
   if ([...profile.events.values()].some(({ found }) => found.deliveryId.length === 0))
     tell('note: deliveries without an id count as retries when their content is the same. --delivery-id names one.');
   const { out } = options;
   if (out === undefined) {
-    process.stdout.write(files.get(main) ?? '');
+    process.stdout.write(checks);
     return tell(
-      `note: this is only ${main}. --out <folder> writes all ${files.size} files, with the SQL for the tables.`,
+      `note: this is only ${tool.main}. --out <folder> writes all ${files.size} files, with the SQL for the tables.`,
     );
   }
-  writeAll(new Map([...files].map(([name, text]) => [resolve(out, name), text])), options);
+  writeAll(new Map([...files].map(([path, text]) => [resolve(out, path), text])), options);
+  const folders = new Set([...files.keys()].flatMap((path) => /^\w+\//.exec(path) ?? []));
+  const others = globSync(
+    [...folders].map((folder) => `${folder}*`),
+    { cwd: out },
+  ).filter((path) => !files.has(path));
+  if (others.length > 0)
+    tell(`note: these are not from this export, and will run too: ${abbreviate(others.sort().join(', '), 400)}`);
   const made = `${count(plan.checks.length, 'check')} on ${count(plan.tables.length + 2, 'table')}`;
   tell(`Wrote ${made}. ${join(out, 'README.md')} says how to run them.`);
 }
@@ -79,15 +96,24 @@ async function read(
   watchers: ProfileOptions,
 ): Promise<{ profile: Profile; input?: Input }> {
   const input = await inputOf(paths, options);
-  const profile = chosen(profileOf(input, options, watchers), options.event);
+  const stored = storedProfileIn(input);
+  const profile = chosen(stored ? loadProfile(stored) : profileOf(input, options, watchers), options.event);
   if (profile.events.has(FURTHER_EVENTS))
     throw new UsageError(`There are over ${number(MAX_EVENTS)} event types. Say with --event-type where they are.`);
   const few = [...profile.events.values()].filter((event) => event.count < OBSERVATIONS_TO_PROVE).length;
   if (few > 0) {
-    const which = profile.events.size > 1 ? ` in ${number(few)} of ${count(profile.events.size, 'event type')}` : '';
+    const which = few < profile.events.size ? ` in ${number(few)} of ${profile.events.size} event types` : '';
     tell(`note: no top-level field is required${which}: it takes ${OBSERVATIONS_TO_PROVE} payloads to prove one.`);
   }
-  return { profile, input };
+  return { profile, input: stored ? undefined : input };
+}
+
+/** The file that was named, if it is one, or that of a flow without fixtures. */
+function storedProfileIn({ captures: { files }, flow }: Input): string | undefined {
+  const path = files[0]?.path ?? (flow && join(flow.folder, PROFILE_FILE));
+  if (path === undefined || files.length > 1 || !/\.json$/i.test(path) || !canBeReadAgain(path)) return undefined;
+  const [start = ''] = contentOnDisk(path).chunks();
+  return start.includes(`"${FORMAT_NAME}"`) ? path : undefined;
 }
 
 function chosen(profile: Profile, name: string | undefined): Profile {
@@ -104,7 +130,7 @@ function chosen(profile: Profile, name: string | undefined): Profile {
 /** A second pass, since the first had yet to find the numeric fields. */
 function sumsIn(input: Input | undefined, { settings }: Profile, warehouse: Warehouse): Sum[] {
   if (!input?.captures.files.every(({ path }) => canBeReadAgain(path))) {
-    tell('note: totals are compared with their lines only when the captures are in files.');
+    tell('note: totals are compared with their lines only in captures that are files.');
     return [];
   }
   const finder = new SumFinder(warehouse);

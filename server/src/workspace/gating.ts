@@ -53,7 +53,7 @@ export class Gate {
     if (arrival.cause !== undefined) return this.reject(arrival, [{ keyword: 'unreadable', message: arrival.cause }]);
     const { facts } = arrival;
     if (door.isNew(facts)) tally(this.newEvents, facts.type ?? '');
-    const faults = door.faultsOf(facts, arrival.payloadJson);
+    const faults = door.faultsOf(arrival);
     const reasons = faults.map((fault) => ({
       keyword: fault.keyword,
       path: fault.path,

@@ -15,7 +15,7 @@ export function addExport(program: Command): void {
       .description(description)
       .argument(
         '<flow or captures...>',
-        'a flow for its fixtures, files or folders of captures, or - for standard input',
+        'a flow for its fixtures, files or folders of captures, - for standard input, or a stored profile',
       )
       .option('--flow <id>', 'which flow, if the file has several')
       .option('--event <type>', 'only this event type');
@@ -27,13 +27,14 @@ export function addExport(program: Command): void {
       await (await import('../export')).exportSchema(paths, options);
     });
   for (const tool of ['dbt', 'soda', 'gx'] as const) {
-    add(tool, TOOLS[tool])
+    const command = add(tool, TOOLS[tool])
       .option('--out <folder>', 'write the whole starter there; without it, only the checks are printed')
       .option('--force', 'replace files that differ')
       .option('--prefix <name>', 'how the names of the tables start', toPrefix, 'webhook')
       .action(async (paths: string[], options: StarterOptions) => {
         await (await import('../export')).exportStarter(tool, paths, options);
       });
+    if (tool === 'soda') command.option('--contracts', 'data contracts for Soda Core 4, in place of SodaCL for 3');
   }
   add('rows', 'the deliveries as rows of the raw table, in JSON Lines').action(
     async (paths: string[], options: ExportOptions) => {

@@ -1,7 +1,7 @@
 /** The one list of checks that dbt, Soda and Great Expectations are written from. */
 import { count, number } from '../../text/words';
 import { verdictOf } from '../profile/verdict';
-import { asciiWordOf, Names } from './identifiers';
+import { Names, wordOf } from './identifiers';
 import { DAY_IN_HOURS, type Pace } from './pace';
 import { KEY, PARENT_KEY, quoted, type Refer } from './sql';
 import { TOLERANCE, type Sum } from './sums';
@@ -16,7 +16,7 @@ type Rule =
   /** The query gives the rows that break it. `about` holds no text of a payload. */
   | { readonly kind: 'query'; readonly about: string; readonly sql: (refer: Refer) => string };
 
-/** `name` is in ASCII, and no other check has it. */
+/** No other check has its `name`. */
 export type Check = Rule & { readonly table: string; readonly name: string };
 
 export interface Plan extends Warehouse {
@@ -27,7 +27,7 @@ export function planOf(warehouse: Warehouse, sums: readonly Sum[], pace: Pace): 
   const checks: Check[] = [];
   const names = new Names(Infinity);
   const add = (table: string, label: string, rule: Rule): void => {
-    checks.push({ ...rule, table, name: names.claim(`${table}__${asciiWordOf(label, 'check')}`) });
+    checks.push({ ...rule, table, name: names.claim(`${table}__${wordOf(label, 'check')}`) });
   };
   const floors = pace.dailyFloors;
   add(warehouse.raw, 'fresh', { kind: 'fresh', column: 'landed_at', hours: pace.silenceLimit });

@@ -10,7 +10,7 @@ const PROJECT = 'webhooks';
 
 export const dbt: Tool = {
   name: 'dbt',
-  requirements: ['dbt-core>=1.10.8', 'dbt-duckdb'],
+  requirements: ['dbt-core~=1.10.8', 'dbt-duckdb'],
   commands: ['dbt build', 'dbt source freshness'],
   buildsTables: true,
   main: 'models/schema.yml',

@@ -3,6 +3,7 @@ import { printJson } from '../../data/print';
 import { tryReadJson } from '../../data/readJson';
 import { mapOf, valueAt, type Value, type ValueMap } from '../../data/value';
 import { OTHER_EVENTS } from '../../shape/fromSchema';
+import type { GoodArrival } from '../arrivals';
 import { FOLDER } from '../eventSettings';
 import type { Facts } from '../eventType';
 import { UNTYPED, type EventSettings } from '../profile/profile';
@@ -37,8 +38,11 @@ export class Door {
   }
 
   /** If no part is known to be its own, it gets the faults against the nearest. */
-  faultsOf(facts: Facts, payloadJson: string): readonly Violation[] {
-    const own = this.parts.get(facts.type ?? UNTYPED);
+  faultsOf({ facts, payloadJson, location }: GoodArrival): readonly Violation[] {
+    const own =
+      this.parts.get(facts.type ?? UNTYPED) ??
+      // The folder of one event type may be given alone.
+      (facts.type === undefined ? this.parts.get(location.path.split(/[/\\]/).at(-2) ?? UNTYPED) : undefined);
     if (own) return own(payloadJson);
     const other = this.isNew(facts) ? this.parts.get(OTHER_EVENTS) : undefined;
     let nearest: readonly Violation[] | undefined;

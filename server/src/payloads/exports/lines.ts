@@ -4,6 +4,7 @@ import { printJson } from '../../data/print';
 import { mapOf } from '../../data/value';
 import type { Arrival, GoodArrival } from '../arrivals';
 import { isHttpFile } from '../capturedFixtures';
+import { har } from '../captures/har';
 import { isIonFile, readFixture } from '../fixture';
 import { UNTYPED } from '../profile/profile';
 
@@ -21,11 +22,11 @@ export interface Reason {
   readonly message: string;
 }
 
-/** The record as it was written. What was not written as JSON gets the form `{headers, body}`, or is its payload. */
+/** The record as it was written. A request that cannot stand alone as a line of JSON gets the form `{headers, body}`. */
 export function passedLine(arrival: GoodArrival, isBodyOnly: boolean): string {
   const { format, location } = arrival;
   if (format === undefined || isBodyOnly) return oneLine(arrival.payloadJson);
-  if (!isHttpFile(location.path) && !isIonFile(location.path)) return oneLine(arrival.text);
+  if (format !== har.name && !isHttpFile(location.path) && !isIonFile(location.path)) return oneLine(arrival.text);
   const headers = readFixture(arrival.fixture).scenario.trigger.get('headers') ?? mapOf({});
   return oneLine(`{"headers":${printJson(headers)},"body":${arrival.payloadJson}}`);
 }

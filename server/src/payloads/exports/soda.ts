@@ -5,7 +5,7 @@ import { KEY, PARENT_KEY, quoted } from './sql';
 import { DATABASE, type Tool } from './starter';
 
 export const soda: Tool = {
-  name: 'Soda',
+  name: 'Soda Core 3',
   requirements: ['soda-core-duckdb>=3.5,<4', 'setuptools'],
   commands: ['soda scan -d webhooks -c configuration.yml checks.yml'],
   buildsTables: false,
@@ -17,8 +17,8 @@ export const soda: Tool = {
     );
     return [
       ['configuration.yml', stringify({ 'data_source webhooks': source })],
-      // Soda reads it if the home folder has none.
-      ['.soda/config.yml', stringify({ send_anonymous_usage_stats: false })],
+      // Soda reads it if the home folder has none, and fails if it lacks either key.
+      ['.soda/config.yml', stringify({ send_anonymous_usage_stats: false, user_cookie_id: 'none' })],
       ['checks.yml', groups.join('\n')],
     ];
   },

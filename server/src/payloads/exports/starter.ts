@@ -7,8 +7,8 @@ export const DATABASE = 'warehouse.duckdb';
 export interface Starter {
   /** By their paths in the folder. */
   readonly files: ReadonlyMap<string, string>;
-  /** The file that has the checks. */
-  readonly main: string;
+  /** The text of the tool's `main`. */
+  readonly checks: string;
 }
 
 export interface Tool {
@@ -19,6 +19,7 @@ export interface Tool {
   readonly commands: readonly string[];
   /** If not, `load.py` does. */
   readonly buildsTables: boolean;
+  /** The file or the folder that has the checks. */
   readonly main: string;
   readonly files: (plan: Plan) => [path: string, text: string][];
 }
@@ -33,13 +34,14 @@ export function starterOf(plan: Plan, tool: Tool): Starter {
     ...(tool.buildsTables ? [] : [['tables.sql', buildSql(plan)] as const]),
     ...tool.files(plan),
   ]);
-  return { files, main: tool.main };
+  return { files, checks: [...files].flatMap(([path, text]) => (path.startsWith(tool.main) ? [text] : [])).join('') };
 }
 
 function readme({ raw, deliveries, tables }: Plan, { name, commands, main }: Tool): string {
   return `# Webhook checks for ${name}
 
 A starter that \`jsonata-flows export\` wrote from captured payloads. It is yours to edit; begin with \`${main}\`.
+In this folder:
 
 \`\`\`sh
 pip install -r requirements.txt

@@ -31,6 +31,7 @@ export type LoadSchema = (relativePath: string) => string;
 type Plain = Record<string, unknown>;
 
 const NONE: readonly Violation[] = [];
+const ENDLESS: Violation = { path: '', steps: [], keyword: '$ref', message: 'leads the schema into an endless loop' };
 const OPTIONS: Options = {
   allErrors: true,
   // Unknown keywords and formats are annotations, as the standard says.
@@ -60,10 +61,19 @@ export function compileSchema(text: string, load?: LoadSchema): Validate {
     return schemaIn(source, numbers);
   };
   const validate = compile(read(text), load && ((path) => read(load(path))));
+  const faultsOf = (data: unknown): readonly Violation[] => {
+    try {
+      return validate(data) ? NONE : violationsOf(validate.errors ?? [], data);
+    } catch (error) {
+      if (!(error instanceof RangeError)) throw error;
+      return [ENDLESS];
+    }
+  };
+  if (faultsOf({})[0] === ENDLESS) throw new SchemaError('it refers to itself without end');
   return (payload) => {
     let data: unknown = JSON.parse(payload);
     if (needsDigits && HAS_LONG_NUMBER.test(payload)) data = new LongNumbers(numbers).parse(payload);
-    return validate(data) ? NONE : violationsOf(validate.errors ?? [], data);
+    return faultsOf(data);
   };
 }
 
