@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import { dirname, join, resolve, sep } from 'node:path';
 import { globSync, isDynamicPattern } from 'tinyglobby';
-import { FlowFile } from '../flow/flow';
-import { isFolder, readText } from '../workspace/files';
+import { FlowFile, TOO_LARGE } from '../flow/flow';
+import { FileError, isFolder, readText } from '../workspace/files';
 import { type Settings } from '../workspace/settings';
 import { Workspace } from '../workspace/workspace';
 
@@ -42,5 +42,7 @@ export function yamlFilesIn(paths: readonly string[]): string[] {
 }
 
 export function readSource(path: string, { settings }: Workspace): FileSource {
-  return { path: resolve(path), file: new FlowFile(readText(path), settings.kestraVersion) };
+  const file = new FlowFile(readText(path), settings.kestraVersion);
+  if (file.isTooLarge) throw new FileError(path, TOO_LARGE);
+  return { path: resolve(path), file };
 }

@@ -29,6 +29,10 @@ export interface Transform extends EmbeddedExpression {
   readonly scalar: ScalarText;
 }
 
+/** Parsed, YAML takes a hundred times its size. */
+const MAX_FLOW_MB = 8;
+export const TOO_LARGE = `it is larger than ${MAX_FLOW_MB} MB, the limit for a flow`;
+
 /** Keys whose values are never rendered. */
 const PLAIN_KEYS = new Set(['id', 'type', 'description', 'displayName']);
 const RENDERED_SECTIONS = ['inputs', 'variables', 'outputs', 'labels', 'checks', 'pluginDefaults', 'taskDefaults'];
@@ -77,7 +81,8 @@ export class Flow {
     for (const found of textOf(this.text, span).matchAll(/(?<=^|\s)#[ \t]*fixtures:[ \t]*(["']?)(.*?\S)\1[ \t]*$/gm)) {
       const offset = span.start + found.index;
       const isInScalar = nodes.some((node) => node.kind === 'scalar' && node.text && holds(node.text.body, offset));
-      if (!isInScalar) return found[2];
+      // A path that was written on Windows must work in CI too. Before a bracket, a backslash is a glob's escape.
+      if (!isInScalar) return found[2]?.replace(/\\(?![()[\]{}])/g, '/');
     }
     return undefined;
   });
@@ -138,13 +143,17 @@ export class Flow {
 /** A YAML file, with those of its documents that are flows. */
 export class FlowFile {
   readonly flows: readonly Flow[];
+  /** It may hold a flow, but is not read. */
+  readonly isTooLarge: boolean;
   private lineIndex: Lines | undefined;
 
   constructor(
     readonly text: string,
     version: VersionSetting = 'auto',
   ) {
-    this.flows = (mayBeForKestra(text) ? parseYaml(text) : []).flatMap((document) => {
+    const isWanted = mayBeForKestra(text);
+    this.isTooLarge = isWanted && text.length > MAX_FLOW_MB * 2 ** 20;
+    this.flows = (isWanted && !this.isTooLarge ? parseYaml(text) : []).flatMap((document) => {
       const { root } = document;
       // A mistake can hide later keys from the parser, so in a broken document their text is enough.
       const has = (key: string): boolean =>

@@ -9,6 +9,7 @@ import {
   type InitializeResult,
 } from 'vscode-languageserver/node';
 import manifest from '../../../package.json' with { type: 'json' };
+import { TOO_LARGE } from '../flow/flow';
 import { FileError } from '../workspace/files';
 import { Session } from '../workspace/session';
 import { Workspace } from '../workspace/workspace';
@@ -23,7 +24,7 @@ import { Folders } from './folders';
 import { serveImporting } from './importing';
 import { invocationOf } from './invocation';
 import { serveLenses } from './lenses';
-import { logFault } from './log';
+import { logFault, nameOf, warnOnce } from './log';
 import { PROBE_COMMANDS, Probing } from './probing';
 import { serveProfiling } from './profiling';
 import { commandId, type CommandName, type InitializationOptions, type Target } from './protocol';
@@ -48,10 +49,17 @@ export function serve(connection: Connection, params: InitializeParams): Initial
   workspace.onStopped = (job, { message }) => connection.console.warn(`A ${job} job did not finish. ${message}`);
   const publisher = new Publisher(connection, capabilities, options, workspace);
   const session: Session = new Session(workspace, {
-    onChange: (uri, snapshot) => publisher.publish(uri, snapshot, probing.moveTo(uri, snapshot)),
+    onChange(uri, snapshot) {
+      if (snapshot.file.isTooLarge) warnOnce(connection, `${nameOf(uri)} is not checked: ${TOO_LARGE}.`);
+      publisher.publish(uri, snapshot, probing.moveTo(uri, snapshot));
+    },
     onRead: (path) => watcher.watchRead(path),
     onFixtures: (folder) => watcher.watchFixtures(folder),
-    onError: (error, uri = 'A flow') => logFault(connection, `${uri} could not be checked or run`, error),
+    onError(error, uri) {
+      const subject = `${uri === undefined ? 'A flow' : nameOf(uri)} could not be checked or run`;
+      logFault(connection, subject, error);
+      warnOnce(connection, `${subject}. The log of JSONata Flows has the cause.`);
+    },
   });
   const probing: Probing = new Probing(connection, session, publisher, options);
   const configuration = new Configuration(connection, session, () => folders.paths);

@@ -1,6 +1,6 @@
 import { lazy } from '../shape/shape';
 import { basename, dirname, join, relative, resolve, sep } from 'node:path';
-import { globSync, isDynamicPattern } from 'tinyglobby';
+import { isDynamicPattern } from 'tinyglobby';
 import { splitRecords } from '../data/splitRecords';
 import type { Flow } from '../flow/flow';
 import { takesWholeFiles } from '../flow/payloadRoute';
@@ -20,6 +20,7 @@ import { byName } from '../text/order';
 import { countLeading } from '../text/span';
 import { count } from '../text/words';
 import { CaptureCache } from './captureCache';
+import { confinedGlob } from './confinedGlob';
 import { confinedTo, FileError, isFolder, isUnder, type Files } from './files';
 
 export interface FixtureRef {
@@ -227,9 +228,7 @@ export class Fixtures {
         problem: `The fixtures are outside the workspace, so they are not read: ${pattern ?? basename(folder)}`,
       };
     }
-    const paths = file
-      ? [file].filter((path) => this.files.exists(path))
-      : globSync(glob, { cwd: folder, absolute: true, expandDirectories: false }).map((path) => resolve(path));
+    const paths = file ? [file].filter((path) => this.files.exists(path)) : confinedGlob(glob, folder, isInside);
     const fixtures = paths
       .map((path) => ({ path, name: relative(folder, path).replaceAll(sep, '/') }))
       .filter(({ path, name }) => isFixtureFile(path) && (file || !/(?:^|\/)_/.test(name)) && isInside(path))

@@ -3,6 +3,7 @@ import type { Diagnostic } from '../features/diagnostics';
 import type { FlowRun, RunResult } from '../features/flowRun';
 import { FlowFile, type Flow } from '../flow/flow';
 import { payloadRouteOf } from '../flow/payloadRoute';
+import { ageMemos } from '../text/memo';
 import { isUnder } from './files';
 import type { FixtureRef, FixtureSet } from './fixtures';
 import { ANY_FLOW } from './runHost';
@@ -167,6 +168,7 @@ export class OpenFlow {
 
   private adopt(file: FlowFile): Snapshot {
     const { workspace } = this.host;
+    if (file.flows.length > 0) ageMemos();
     const sets = file.flows.map((flow) => this.fixturesOf(flow));
     this.folders = sets.flatMap((set) => set?.folder ?? []);
     this.keepSets(

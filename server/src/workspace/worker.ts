@@ -1,6 +1,7 @@
 /** Does jobs off the main thread, where one that never ends can be stopped. */
 import { getHeapStatistics } from 'node:v8';
 import { parentPort } from 'node:worker_threads';
+import { ageMemos } from '../text/memo';
 import type { Job, JobMessage, WorkerMessage } from './job';
 import { JOBS, type JobName } from './jobs';
 
@@ -12,6 +13,7 @@ function post(message: WorkerMessage<unknown, unknown>): void {
 }
 
 async function perform({ name, request, aborted }: JobMessage): Promise<void> {
+  ageMemos();
   const job = JOBS[name as JobName] as Job<unknown, unknown, unknown>;
   const result = await job(request, {
     progress: (progress) => post({ kind: 'progress', progress }),
