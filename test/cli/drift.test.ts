@@ -107,6 +107,32 @@ describe('drift', () => {
     expect(stdout).not.toContain('\u001b');
   });
 
+  test('takes a later profile for the captures', () => {
+    const { cli } = shop({ 'later.json': storedText(drifted), 'few.json': storedText(orders(3, 4, 400)) });
+    const drifts = (name) => cli('drift', 'p.json', name, '--format', 'json').json();
+    expect(drifts('later.json')).toEqual(drifts('new.jsonl'));
+    expect(drifts('few.json')).toEqual([]);
+  });
+
+  test('takes a folder for an event type only if the profile suggests it', () => {
+    const { cli } = shop({
+      'days/mon/a.jsonl': jsonLines(orders(3, 50, 400)),
+      'days/tue/a.jsonl': jsonLines(orders(4, 50, 450)),
+      'old/made/a.json': '{"id": 1}',
+      'old/paid/a.json': '{"id": 1, "receipt": 1}',
+      'now/paid/a.json': '{"id": 1}',
+      'now/void/a.json': '{"id": 1}',
+    });
+    const drifts = (...args) =>
+      cli('drift', ...args, '--format', 'json')
+        .json()
+        .map(({ kind, event }) => `${kind} ${event}`);
+    expect([drifts('p.json', 'days'), drifts('p.json', 'days/mon', 'days/tue')]).toEqual([[], []]);
+    cli('profile', 'old', '--save', 'old');
+    expect(drifts('old', 'now')).toEqual(['field-removed paid', 'event-added void']);
+    expect(drifts('old', 'now/paid')).toEqual(['field-removed paid']);
+  });
+
   test.each([
     [['none.json', 'same.jsonl'], 'none.json: there is no such file'],
     [['same.jsonl', 'p.json'], 'same.jsonl:'],

@@ -99,6 +99,11 @@ describe('fixtures beside a stored profile', () => {
     expect(found[0].related.map(({ place }) => place.path)).toEqual(['1.json']);
   });
 
+  test('drift in the records of a batch', () => {
+    const flow = `id: a\nnamespace: b\ninputs:\n  - id: rows\n    type: FILE\ntasks:\n  - id: rows\n    type: io.kestra.plugin.transform.jsonata.TransformItems\n    from: "{{ inputs.rows }}"\n    expression: '{ "state": «status», "n": id }'\n`;
+    checkMarked(flow, { profile, payloads: [{ ...order(1), status: 'void' }] });
+  });
+
   test('drift only in the branch of their event type', () => {
     const stored = storedText(times(800, (index) => ({ type: index % 2 ? 'paid' : 'made', total: 1 })));
     const found = drifts(

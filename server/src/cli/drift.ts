@@ -1,13 +1,17 @@
+import { basename, dirname } from 'node:path';
 import { driftBetween, storedNameOf } from '../payloads/drift/compare';
 import type { Drift } from '../payloads/drift/drift';
+import { FOLDER } from '../payloads/eventSettings';
 import { printPath } from '../payloads/profile/paths';
 import { UNTYPED, type Profile } from '../payloads/profile/profile';
 import { OBSERVATIONS_TO_PROVE } from '../payloads/profile/verdict';
+import { isLabelOf } from '../shape/compare';
+import type { Captures } from '../workspace/captureFiles';
 import { count } from '../text/words';
 import { inputOf, profileOf } from './captures';
 import type { FlowLines, HurtLine } from './driftLines';
 import type { EventOptions } from './eventOptions';
-import { loadProfile } from './storedProfile';
+import { isStoredProfile, loadProfile } from './storedProfile';
 import { codeFrame, inert, paint, placeOf, shownPath } from './terminal';
 
 /** The lines that are shown with their text. */
@@ -32,8 +36,12 @@ export async function reportDrift(
   const input = await inputOf(paths);
   const flowPath = options.flow ?? input.flow?.source.path;
   const flow = flowPath === undefined ? undefined : (await import('./driftLines')).flowLinesOf(flowPath, stored);
-  const current = profileOf(input, options, { settings: stored.settings });
-  const drifts = driftBetween(stored, current)
+  const later = paths.length === 1 ? paths.find(isStoredProfile) : undefined;
+  const captures = options.eventType === undefined ? foldersAsIn(stored, input.captures) : input.captures;
+  const current = later
+    ? loadProfile(later)
+    : profileOf({ ...input, captures }, options, { settings: stored.settings });
+  const drifts = driftBetween(stored, current, later ? 'stored' : 'whole')
     .map((drift) => ({ ...drift, affects: flow?.hurtBy(drift, storedNameOf(drift.event, stored, current)) ?? [] }))
     .sort((a, b) => Number(b.affects.length > 0) - Number(a.affects.length > 0));
   const text =
@@ -46,6 +54,19 @@ export async function reportDrift(
       : [...drifts.map((drift) => describe(drift, flow)), summary(drifts, stored, current, flow)].join('\n\n');
   process.stdout.write(`${text}\n`);
   return drifts.length > 0 ? 1 : 0;
+}
+
+/** A folder names an event type if the profile has that one, or was made from such folders. Else it is just a day's. */
+function foldersAsIn({ events }: Profile, captures: Captures): Captures {
+  const isByFolder = [...events.values()].some(({ found }) => found.type.some(({ at }) => at.includes(FOLDER)));
+  const known = (name: string | undefined): string | undefined =>
+    name !== undefined && [...events.keys()].some((event) => isLabelOf(name, event)) ? name : undefined;
+  const files = captures.files.map(({ subfolder, lastResort, ...file }) => ({
+    ...file,
+    subfolder: known(subfolder) ?? known(subfolder && basename(subfolder)) ?? (isByFolder ? subfolder : undefined),
+    lastResort: known(basename(dirname(file.path))) ?? (isByFolder ? lastResort : undefined),
+  }));
+  return { ...captures, files };
 }
 
 function toRecord({ event, path, kind, message, affects }: Traced, flow: FlowLines | undefined): unknown {

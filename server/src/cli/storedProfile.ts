@@ -1,5 +1,5 @@
 /** Loads and saves stored profiles. */
-import { existsSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { FixtureError } from '../payloads/fixture';
 import { fieldsOf, printPath } from '../payloads/profile/paths';
@@ -10,7 +10,7 @@ import { readStoredProfile } from '../payloads/stored/read';
 import type { Choices } from '../payloads/stored/redact';
 import { printStoredProfile } from '../payloads/stored/write';
 import { code, count } from '../text/words';
-import { isFolder, readText } from '../workspace/files';
+import { contentOnDisk, isFolder, readText } from '../workspace/files';
 import { writeWhole } from '../workspace/writing';
 import { inert, shownPath, UsageError } from './terminal';
 
@@ -27,6 +27,13 @@ export function loadProfile(given: string): Profile {
     const { line, column, cause } = error.problem;
     throw new UsageError(`${shownPath(path)}:${line + 1}:${column + 1}: ${cause}.`);
   }
+}
+
+/** By its start, so that a large capture is not read twice. */
+export function isStoredProfile(path: string): boolean {
+  if (!/\.json$/i.test(path) || !statSync(path, { throwIfNoEntry: false })?.isFile()) return false;
+  const [start = ''] = contentOnDisk(path).chunks();
+  return new RegExp(`^\\s*\\{\\s*"format":\\s*"${FORMAT_NAME}"`).test(start);
 }
 
 /** It replaces nothing but a profile that this release can write, so a slip in the command costs no capture. */

@@ -12,7 +12,7 @@ export function addDrift(program: Command): void {
       .argument('<profile>', 'a file that `profile --save` wrote')
       .argument(
         '<captures...>',
-        'payloads, captures, folders of them, - for standard input, or a flow for its fixtures',
+        'payloads, captures, folders of them, - for standard input, a flow, or a later profile',
       )
       .option('--flow <flow>', 'the file of the flow that takes these payloads'),
   ).action(async (profile: string, captures: string[], options: DriftOptions) => {

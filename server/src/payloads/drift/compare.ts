@@ -6,16 +6,16 @@ import { UNTYPED, type FieldProfile, type Profile } from '../profile/profile';
 import { withEntries, withoutPersonalKeys, type Events } from '../stored/redact';
 import { DRIFT_KINDS, type Drift } from './drift';
 import { raritiesIn, significant, type Side } from './judge';
-import type { Place, Test } from './place';
+import type { Detail, Place, Test } from './place';
 import { clusterOf } from './statistics';
 import { presenceTests, typeTests } from './structure';
 import { valueTests } from './values';
 
 /** The gravest first. There is one for each path and kind. */
-export function driftBetween(stored: Profile, current: Events, { isRough = false } = {}): Drift[] {
+export function driftBetween(stored: Profile, current: Events, detail: Detail = 'whole'): Drift[] {
   const tests = [...withoutPersonalKeys(current).events].flatMap(([event, { count: times, payload }]) => {
     const old = stored.events.get(storedNameOf(event, stored, current) ?? event)?.payload;
-    const made = old ? testsOf(old, payload, isRough) : [newEvent(event, times, stored)];
+    const made = old ? testsOf(old, payload, detail) : [newEvent(event, times, stored)];
     return made.map((test) => ({ ...test, event }));
   });
   const drifts = new Map<string, Drift>();
@@ -46,13 +46,13 @@ function newEvent(event: string, times: number, { deliveries, events }: Profile)
   return { chance: 0, describe: () => ({ path: [], kind: 'event-added', message }) };
 }
 
-function testsOf(old: FieldProfile, fresh: FieldProfile, isRough: boolean): Test[] {
+function testsOf(old: FieldProfile, fresh: FieldProfile, detail: Detail): Test[] {
   const rarities = raritiesIn(old);
   const tests: Test[] = [];
   const visit = (path: Step[], was: Side, is: Side): void => {
     const [before, after] = aligned(was, is);
     const isEverywhere = before.field.payloads === old.present && after.field.payloads === fresh.present;
-    const place: Place = { path, before, after, rarities, isEverywhere, isRough };
+    const place: Place = { path, before, after, rarities, isEverywhere, detail };
     tests.push(...typeTests(place), ...presenceTests(place), ...valueTests(place));
     for (const [step, field] of childrenOf(before.field)) {
       const other = childAt(after.field, step);

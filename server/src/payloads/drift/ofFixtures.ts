@@ -26,7 +26,7 @@ export const driftOfFixtures = objectMemo(({ profile, sources, payload }: Sample
     const field = payloads[group];
     if (field) events.set(name, { count: field.present, duplicates: 0, payload: field, found });
   }
-  return driftBetween(profile, { events }, { isRough: true });
+  return driftBetween(profile, { events }, 'counts');
 });
 
 /** By group. */

@@ -6,12 +6,14 @@ import type { Drift } from './drift';
 import type { Evidence, raritiesIn, Sides } from './judge';
 import { rateOf, type Share } from './statistics';
 
+/** How much is known of the new sample. If it is `stored`, some values are withheld. The checker's `counts` also lack formats, sizes and lengths. */
+export type Detail = 'whole' | 'stored' | 'counts';
+
 export interface Place extends Sides {
   readonly path: FieldPath;
   /** Whether all payloads of both samples have it. Only then does a difference that is too small to test mean much. */
   readonly isEverywhere: boolean;
-  /** Whether the new sample has only the checker's counts: no formats, no sizes or lengths, and not every value. */
-  readonly isRough: boolean;
+  readonly detail: Detail;
   readonly rarities: ReturnType<typeof raritiesIn>;
 }
 

@@ -86,7 +86,7 @@ export function typeTests(place: Place): Test[] {
       return { path, kind: 'type-changed', message, isHarmless, shownBy: shown };
     });
   });
-  return place.isRough ? tests : [...tests, ...formatTests(place), ...fractionTests(place)];
+  return place.detail === 'counts' ? tests : [...tests, ...formatTests(place), ...fractionTests(place)];
 }
 
 /** Text that always had one form, and now has not. */

@@ -63,7 +63,7 @@ function listTests(place: Place): Test[] {
     message: `${subjectOf(path)} is an empty list ${printShift(before, after, path)}.`,
     isHarmless: rateOf(after) < rateOf(before),
   }));
-  if (place.isRough) return emptiness;
+  if (place.detail === 'counts') return emptiness;
   const filled = ({ nonEmpty, lengths }: typeof old): Distribution => ({
     count: nonEmpty,
     buckets: lengths.buckets.filter(([length]) => length > 0),
@@ -76,7 +76,7 @@ function listTests(place: Place): Test[] {
 
 function enumTests(place: Place, known: Values | undefined, seen: Values | undefined, of = 0): Test[] {
   const { path } = place;
-  if (!known || of === 0 || (!seen && place.isRough)) return [];
+  if (!known || of === 0 || (!seen && place.detail !== 'whole')) return [];
   const none = { some: 0, of: [...known.values()].reduce((sum, count) => sum + count, 0) };
   const rarities = [...known.values()].filter(isRare).length;
   const had = `in the profile, it is ${listed([...known.keys()].map(printValue), 'disjunction')} in ${printShare({ ...none, some: none.of }, path)}`;
