@@ -5,6 +5,7 @@ import { cpus } from 'node:os';
 import { checking } from './checking.mjs';
 import { drifting } from './drifting.mjs';
 import { editing } from './editing.mjs';
+import { gating } from './gating.mjs';
 import { scratchFolder } from './inputs.mjs';
 import { probing } from './probing.mjs';
 import { profiling } from './profiling.mjs';
@@ -12,7 +13,7 @@ import { projection } from './projection.mjs';
 import { records } from './records.mjs';
 import { testing } from './testing.mjs';
 
-const PARTS = { editing, checking, projection, records, testing, probing, profiling, drifting };
+const PARTS = { editing, checking, projection, records, testing, probing, profiling, drifting, gating };
 
 /** A goal is a time in `ms`, or how many `times` our figure the peer's is to be. */
 function report(work, figure, { goal, against, unit = 'ms' } = {}) {

@@ -53,12 +53,15 @@ export function timeProcess(args, statuses = [0]) {
 const PRINT_USAGE = `import { isMainThread } from 'node:worker_threads';
   if (isMainThread) process.on('exit', () => console.error(JSON.stringify(process.resourceUsage())));`;
 
-/** A whole process: its time, its CPU time and its peak memory. */
-export async function measure(args) {
+/** A whole process: its time, its CPU time and its peak memory. `stdout` may be an open file. */
+export async function measure(args, stdout = 'pipe') {
   let usage;
   const time = await timed(() => {
     const preload = `--import=data:text/javascript,${encodeURIComponent(PRINT_USAGE)}`;
-    const { status, stderr } = spawnSync(process.execPath, [preload, ...args], { encoding: 'utf8' });
+    const { status, stderr } = spawnSync(process.execPath, [preload, ...args], {
+      encoding: 'utf8',
+      stdio: ['pipe', stdout, 'pipe'],
+    });
     if (status !== 0) throw new Error(`${args.join(' ')} ended with ${status}: ${stderr}`);
     usage = JSON.parse(stderr.trim().split('\n').at(-1));
   });

@@ -39,6 +39,8 @@ export class Names {
 /** Both ends of a name tell more than its middle. */
 function shortened(name: string, maxBytes: number): string {
   if (Buffer.byteLength(name) <= maxBytes) return name;
+  const steps = name.split('__');
+  if (steps.length > 2) return shortened(steps.toSpliced(1, 1).join('__'), maxBytes);
   const letters = [...name];
   for (let kept = maxBytes >> 1; ; kept--) {
     const short = `${letters.slice(0, kept).join('')}_${letters.slice(-kept).join('')}`;
