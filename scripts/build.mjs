@@ -17,13 +17,17 @@ const shared = {
   logLevel: 'warning',
 };
 
+const ajvAliases = Object.fromEntries(
+  ['ajv', 'ajv/dist/2019', 'ajv/dist/2020', 'ajv-formats'].map((name) => [name, './ajv.cjs']),
+);
+
 rmSync('dist', { recursive: true, force: true });
 const bundles = await Promise.all([
   build({ ...shared, entryPoints: ['client/src/extension.ts'], format: 'cjs', external: ['vscode'] }),
   // These are loaded on first use by code that cannot wait for an `import()`.
   build({
     ...shared,
-    entryPoints: { ion: 'ion-js', jsonata: 'jsonata' },
+    entryPoints: { ion: 'ion-js', jsonata: 'jsonata', ajv: 'scripts/ajv.mjs' },
     format: 'cjs',
     outExtension: { '.js': '.cjs' },
     // Names stay, because `jsonata` reads the parameter names of its built-ins for partial application.
@@ -41,8 +45,8 @@ const bundles = await Promise.all([
     },
     format: 'esm',
     splitting: true,
-    alias: { ...shared.alias, 'ion-js': './ion.cjs', jsonata: './jsonata.cjs' },
-    external: ['./ion.cjs', './jsonata.cjs'],
+    alias: { ...shared.alias, 'ion-js': './ion.cjs', jsonata: './jsonata.cjs', ...ajvAliases },
+    external: ['./ion.cjs', './jsonata.cjs', './ajv.cjs'],
     outExtension: { '.js': '.mjs' },
     banner: {
       js: `import { createRequire as requireFrom } from 'node:module';

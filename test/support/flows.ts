@@ -50,12 +50,12 @@ export function fixtureOf({ payload, scenario, defaults } = {}) {
 /** `payloads` is a list, or an object by file name. A name that ends in `.case.json` makes a scenario. `profile` is the text of a stored one. */
 export function checking({ payloads = [], schema, profile, grades } = {}) {
   const collector = new SampleCollector();
+  if (schema) collector.setSchema(readJson(JSON.stringify(schema)));
   for (const [key, value] of Object.entries(payloads)) {
     const name = Array.isArray(payloads) ? `${key}.json` : key;
     const own = { path: name, text: typeof value === 'string' ? value : JSON.stringify(value, undefined, 2), line: 0 };
     collector.attempt(name, () => collector.set(name, readFixture({ own }), () => own));
   }
-  if (schema) collector.setSchema(readJson(JSON.stringify(schema)));
   if (profile)
     collector.setProfile(readStoredProfile('_profile.json', profile), {
       path: '_profile.json',

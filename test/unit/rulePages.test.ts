@@ -9,12 +9,13 @@ const tasksOf = (text) =>
     .slice(text.indexOf('tasks:\n') + 7)
     .replaceAll(/^ {2}/gm, '')
     .trimEnd();
+const inline = (value) => `\`${JSON.stringify(value)}\``;
 const block = (text) => `\`\`\`yaml\n${text.trimEnd()}\n\`\`\``;
 
 // `npm run docs` writes the pages again from the rules.
-describe.each(RULES)('$name', ({ name, severity, explanation, example, payloads = [], profiled }) => {
-  const profile = profiled && storedText(Array(300).fill(profiled));
-  const found = check(flowOf(example), { payloads, profile });
+describe.each(RULES)('$name', ({ name, severity, explanation, example, payloads = [], profiled, schema }) => {
+  const profile = profiled && storedText(Array.from({ length: 300 }, (_, at) => profiled[at % profiled.length]));
+  const found = check(flowOf(example), { payloads, profile, schema });
   const [{ message, fixes: [fix] = [], fixed: [fixed] = [] } = {}] = found;
 
   test('reports its example, and its fix mends it', () => {
@@ -32,7 +33,12 @@ describe.each(RULES)('$name', ({ name, severity, explanation, example, payloads 
       ...payloads
         .map((payload) => `With the fixture \`${typeof payload === 'string' ? payload : JSON.stringify(payload)}\``)
         .map((line, index) => (index > 0 ? line.replace('With', 'And') : line)),
-      ...(profiled ? [`And a \`_profile.json\` of 300 payloads like \`${JSON.stringify(profiled)}\``] : []),
+      ...(profiled
+        ? [
+            `${payloads.length > 0 ? 'And' : 'With'} a \`_profile.json\` of 300 payloads like ${profiled.map(inline).join(' and ')}`,
+          ]
+        : []),
+      ...(schema ? [`And the \`_schema.json\` ${inline(schema)}`] : []),
       `> ${message}`,
       ...(fix ? [`${fix.safe ? 'Safe fix' : 'Fix'}: ${fix.title}.`, block(tasksOf(fixed))] : []),
     ];

@@ -8,7 +8,7 @@ import { holds, span, type Span } from '../text/span';
 import { cursorAt, readAt, type Cursor } from './cursor';
 import type { Hover } from './hover';
 import { codeBlock, plain } from './markdown';
-import { presenceOf } from './presence';
+import { presenceOf, verdictsOf } from './presence';
 
 /** The type of what is at an offset, how often the fixtures have it, and what a built-in does. */
 export function typeHover(types: FlowTypes, offset: number): Hover | undefined {
@@ -88,5 +88,6 @@ function describeType(name: string | undefined, type: Shape | undefined, types: 
   return [
     codeBlock(name === undefined ? printed : `${name}: ${printed}`, 'typescript'),
     ...(presence ? [plain(presence.charAt(0).toUpperCase() + presence.slice(1))] : []),
+    ...verdictsOf(type, types).map(plain),
   ];
 }

@@ -14,8 +14,8 @@ export interface FilePlace {
   readonly end: Position;
 }
 
-/** `undefined` stands for every item of a list. */
-type Keys = readonly (string | undefined)[];
+/** `undefined` stands for every item of a list, and a number for one. */
+type Keys = readonly (string | number | undefined)[];
 type Kinds = readonly Kind[] | undefined;
 
 const memo = textMemo<{ root: Node | undefined; lines: Lines }>(2_000_000);
@@ -28,11 +28,19 @@ const parsed = (text: string): ReturnType<typeof memo> =>
  */
 export function locate(source: Source, place: Observed | undefined, kinds?: readonly Kind[]): FilePlace | undefined {
   if (source.stored) return source.stored.placeOf(place);
+  return locateKeys(source, place?.path ?? [], kinds);
+}
+
+/** Where a fixture's payload has a value, or else the nearest object that lacks it. */
+export function locateSteps(source: Source, steps: readonly (string | number)[]): FilePlace | undefined {
+  return locateKeys(source, ['payload', ...steps], undefined);
+}
+
+function locateKeys(source: Source, [part, ...keys]: Keys, kinds: Kinds): FilePlace | undefined {
   const fixture = source.text?.();
   if (!fixture) return undefined;
   const { text, request } = fixture;
   const { root, lines } = parsed(text);
-  const [part, ...keys] = place?.path ?? [];
   // A plain payload and a scenario's body are the same place to a flow.
   const inBody = part === 'payload' ? keys : part === 'trigger' && keys[0] === 'body' ? keys.slice(1) : undefined;
   const inScenario = part === 'trigger' ? [part, 'variables', ...keys] : [part, ...keys];
@@ -117,7 +125,8 @@ function spanOf(node: Node): Span {
   );
 }
 
-function childrenAt({ type, children = [] }: Node, key: string | undefined): Node[] {
+function childrenAt({ type, children = [] }: Node, key: Keys[number]): Node[] {
+  if (typeof key === 'number') return type === 'array' ? children.slice(key, key + 1) : [];
   if (key === undefined) return type === 'array' ? children : [];
   return type === 'object'
     ? children.flatMap((property) => (property.children?.[0]?.value === key ? (property.children[1] ?? []) : []))

@@ -1,3 +1,4 @@
+import { printJson } from '../data/print';
 import { tryReadJson } from '../data/readJson';
 import { mapOf, type Value } from '../data/value';
 import { fieldOf, union, without } from '../shape/combine';
@@ -7,19 +8,25 @@ import { variantsOf } from '../shape/fromSchema';
 import { Observed } from '../shape/observed';
 import { NEVER, type Shape } from '../shape/shape';
 import { UNSEEN, worldOf, worldsOf, type Worlds } from '../shape/worlds';
-import { eventTypeOf } from './eventType';
+import { factsOfFixture, type Facts } from './eventType';
+import { Door } from './exports/door';
+import { SchemaError, type Violation } from './exports/validate';
 import { FixtureError, subfolderOf, type Fixture, type FixtureProblem, type FixtureText } from './fixture';
 import type { FilePlace } from './locate';
 import type { EventProfile, Profile } from './profile/profile';
 import { observeEvent, sourceOfEvent } from './stored/observe';
 
 export const SCHEMA_FILE = '_schema.json';
+const MAX_VIOLATIONS = 5;
 
 /** A fixture, one alternative of the schema, or one event type of the stored profile. */
 export interface Source {
   readonly name: string;
   readonly event?: string;
   readonly subfolder?: string;
+  readonly deliveryId?: string;
+  /** The first few ways in which its payload breaks the schema. */
+  readonly violations?: readonly Violation[];
   /** Whether its scenario says that the run fails. */
   readonly isMeantToFail?: boolean;
   readonly isSchema?: boolean;
@@ -40,6 +47,10 @@ export class Samples {
   readonly subfolders: ReadonlyMap<string, Worlds>;
   readonly meantToFail: Worlds;
   readonly declared: Worlds;
+  /** Fixtures with the event type and delivery id of an earlier one. They type the flow, but count for nothing. */
+  readonly duplicates: Worlds;
+  /** Those that break the schema. */
+  readonly invalid: Worlds;
   /** The event types of the stored profile. Each is many payloads, so a test narrows it less than it does a fixture. */
   readonly pooled: Worlds;
   /** The plain payloads. */
@@ -52,6 +63,8 @@ export class Samples {
     /** The files that could not be read. */
     readonly problems: readonly FixtureProblem[] = [],
     readonly profile?: Profile,
+    /** Why the schema validates nothing. */
+    readonly schemaFault?: string,
   ) {
     const where = (holds: (source: Source) => unknown): Worlds =>
       worldsOf(sources.flatMap((source, index) => (source && holds(source) ? [index] : [])));
@@ -68,6 +81,11 @@ export class Samples {
     this.subfolders = grouped('subfolder');
     this.meantToFail = where(({ isMeantToFail }) => isMeantToFail);
     this.declared = where(({ isSchema }) => isSchema);
+    const ids = new Set<string>();
+    this.duplicates = where(
+      ({ event, deliveryId }) => deliveryId !== undefined && ids.size === ids.add(`${event}\0${deliveryId}`).size,
+    );
+    this.invalid = where(({ violations }) => violations?.length);
     this.pooled = where(({ stored }) => stored);
     this.payload = union(this.given('payload'), schema);
   }
@@ -91,6 +109,8 @@ export class SampleCollector {
   private readonly vacant: number[] = [];
   private readonly problems = new Map<string, FixtureProblem>();
   private schema: Value | undefined;
+  /** It is made when the first fixture needs it. */
+  private door: Door | SchemaError | undefined;
   private stored: { readonly profile: Profile; readonly indexes: readonly number[] } | undefined;
   private current: Samples | undefined;
 
@@ -114,6 +134,7 @@ export class SampleCollector {
       union(...declared),
       [...this.problems.values()],
       this.stored?.profile,
+      this.door instanceof SchemaError ? this.door.message : undefined,
     ));
   }
 
@@ -123,10 +144,13 @@ export class SampleCollector {
     const index = this.vacant.pop() ?? this.sources.length;
     const { scenario, payload } = fixture;
     const subfolder = subfolderOf(name);
+    const facts = factsOfFixture(fixture, subfolder);
     this.sources[index] = {
       name,
       subfolder,
-      event: eventTypeOf(fixture, subfolder),
+      event: facts.type,
+      deliveryId: facts.deliveryId,
+      violations: this.violationsOf(name, fixture, facts),
       isMeantToFail: scenario.expectedState === 'FAILED',
       text,
     };
@@ -193,8 +217,25 @@ export class SampleCollector {
     else this.problems.delete(name);
   }
 
+  /** It checks the fixtures that are set after it. */
   setSchema(schema: Value | undefined): void {
-    [this.schema, this.current] = [schema, undefined];
+    [this.schema, this.door, this.current] = [schema, undefined, undefined];
+  }
+
+  private violationsOf(name: string, { payload, scenario }: Fixture, facts: Facts): readonly Violation[] | undefined {
+    const body = payload ? payload.value : scenario.trigger.get('body');
+    if (this.schema === undefined || body === undefined || this.door instanceof SchemaError) return undefined;
+    try {
+      const door = this.door ?? new Door(printJson(this.schema));
+      this.door = door;
+      return door
+        .faultsOf({ facts, payloadJson: printJson(body), location: { path: name, line: 1 } })
+        .slice(0, MAX_VIOLATIONS);
+    } catch (error) {
+      if (!(error instanceof SchemaError)) throw error;
+      this.door = error;
+      return undefined;
+    }
   }
 }
 

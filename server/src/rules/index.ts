@@ -24,7 +24,9 @@ import { pebbleSyntax } from './pebbleSyntax';
 import { possiblyAbsent } from './possiblyAbsent';
 import { quadraticMap } from './quadraticMap';
 import { quadraticScan } from './quadraticScan';
+import { rejectsOptionalField } from './rejectsOptionalField';
 import { removedInKestra2 } from './removedInKestra2';
+import { schemaViolation } from './schemaViolation';
 import { suspiciousFilter } from './suspiciousFilter';
 import { textOrObject } from './textOrObject';
 import { unavailableOutput } from './unavailableOutput';
@@ -73,7 +75,9 @@ export const RULES: readonly Rule[] = [
   possiblyAbsent,
   quadraticMap,
   quadraticScan,
+  rejectsOptionalField,
   removedInKestra2,
+  schemaViolation,
   suspiciousFilter,
   textOrObject,
   unavailableOutput,

@@ -36,7 +36,7 @@ then [save the profile](../drift.md) again.
 
 Fixtures that are meant to fail do not count, and neither do one or two that the flow rejects.`,
   example: transformTask('{ "state": $uppercase(status) }'),
-  profiled: { status: 'paid' },
+  profiled: [{ status: 'paid' }],
   payloads: [{ status: 'disputed' }],
   *check({ types }) {
     if (!types.samples.profile) return;

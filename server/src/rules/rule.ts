@@ -51,8 +51,10 @@ export interface Rule {
   readonly example: string;
   /** The fixtures that the example needs. */
   readonly payloads?: readonly unknown[];
-  /** A payload, of whose like the example needs a stored profile. */
-  readonly profiled?: unknown;
+  /** Payloads, of whose like the example needs a stored profile. */
+  readonly profiled?: readonly unknown[];
+  /** The `_schema.json` that the example needs. */
+  readonly schema?: unknown;
   /** Rules whose findings in the same place only follow from this one's. */
   readonly explains?: readonly string[];
   /** What it reports never makes a run fail, so a failure in the same place is still told. */

@@ -38,7 +38,8 @@ export class FlowTypes {
     return types;
   }
 
-  private constructor(
+  /** `of` is for a flow's own fixtures, and remembers. */
+  constructor(
     readonly flow: Flow,
     readonly samples: Samples,
   ) {

@@ -30,14 +30,16 @@ export interface Typing {
 
 class OverBudget extends Error {}
 
-const remembered = new WeakMap<Tree, { task: string; typing: Typing }>();
+/** The last two: for the fixtures, and for the payloads that a rule makes up. */
+const remembered = new WeakMap<Tree, { task: string; typing: Typing }[]>();
 
 /** `task` is noted on the keys that the expression builds. The tree may have syntax errors. */
 export function inferTypes(tree: Tree, input: Shape, task: string): Typing {
-  const last = remembered.get(tree);
-  if (last?.typing.input === input && last.task === task) return last.typing;
+  const known = remembered.get(tree) ?? [];
+  const same = known.find((one) => one.typing.input === input && one.task === task);
+  if (same) return same.typing;
   const typing = new Inference(tree, task).run(input);
-  remembered.set(tree, { task, typing });
+  remembered.set(tree, [{ task, typing }, ...known.slice(0, 1)]);
   return typing;
 }
 

@@ -38,7 +38,11 @@ export class Door {
   }
 
   /** If no part is known to be its own, it gets the faults against the nearest. */
-  faultsOf({ facts, payloadJson, location }: GoodArrival): readonly Violation[] {
+  faultsOf({
+    facts,
+    payloadJson,
+    location,
+  }: Pick<GoodArrival, 'facts' | 'payloadJson' | 'location'>): readonly Violation[] {
     const own =
       this.parts.get(facts.type ?? UNTYPED) ??
       // The folder of one event type may be given alone.

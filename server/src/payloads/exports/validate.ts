@@ -1,11 +1,9 @@
-/** Validates payloads against any JSON Schema, with ajv. It is heavy: import it on first use. */
-import { Ajv, MissingRefError, type AnySchema, type ErrorObject, type Options, type ValidateFunction } from 'ajv';
-import addFormats from 'ajv-formats';
-import { Ajv2019 } from 'ajv/dist/2019';
-import { Ajv2020 } from 'ajv/dist/2020';
+/** Validates payloads against any JSON Schema, with ajv. */
+import type { Ajv, AnySchema, ErrorObject, Options, ValidateFunction } from 'ajv';
 import { JsonError } from '../../data/readJson';
 import { abbreviate, code } from '../../text/words';
 import { printPath } from '../profile/paths';
+import { loadAjv } from './ajv';
 import { HAS_LONG_NUMBER, LongNumbers } from './longNumbers';
 
 /** The schema cannot be used. The message is a clause, such as "it is not JSON: …". */
@@ -44,11 +42,11 @@ const OPTIONS: Options = {
   code: { optimize: false },
 };
 const DRAFTS: Record<string, () => Ajv> = {
-  'draft/2020-12': () => new Ajv2020(OPTIONS),
-  'draft/2019-09': () => new Ajv2019(OPTIONS),
-  'draft-07': () => new Ajv(OPTIONS),
+  'draft/2020-12': () => new (loadAjv().Ajv2020)(OPTIONS),
+  'draft/2019-09': () => new (loadAjv().Ajv2019)(OPTIONS),
+  'draft-07': () => new (loadAjv().Ajv)(OPTIONS),
   // Draft 7 only added keywords.
-  'draft-06': () => new Ajv(OPTIONS),
+  'draft-06': () => new (loadAjv().Ajv)(OPTIONS),
 };
 const META_SCHEMA = /^https?:\/\/json-schema\.org\/(.+)\/schema#?$/;
 
@@ -110,6 +108,7 @@ function compile(schema: AnySchema, load: ((path: string) => AnySchema) | undefi
   const ajv = Object.hasOwn(DRAFTS, draft) ? DRAFTS[draft]?.() : undefined;
   if (!ajv)
     throw new SchemaError(`its \`$schema\` is ${code(draft)}; those known are 2020-12, 2019-09, draft-07 and draft-06`);
+  const { addFormats, MissingRefError } = loadAjv();
   addFormats(ajv);
   // The address of a draft is written in several ways, of which ajv knows one.
   const checked = (one: AnySchema): AnySchema => {
