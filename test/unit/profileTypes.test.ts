@@ -101,6 +101,11 @@ describe('fixtures beside a stored profile', () => {
     expect(found[0].related.map(({ place }) => place.path)).toEqual(['1.json']);
   });
 
+  test('drift in subfolders that name no event type', () => {
+    const payloads = { 'usual/a.json': order(1), 'odd/b.json': { ...order(1), status: 'void' } };
+    expect(drifts(transformTask('status'), payloads)).toMatchObject([{ related: [{ place: { path: 'odd/b.json' } }] }]);
+  });
+
   test('drift in the records of a batch', () => {
     const flow = `id: a\nnamespace: b\ninputs:\n  - id: rows\n    type: FILE\ntasks:\n  - id: rows\n    type: io.kestra.plugin.transform.jsonata.TransformItems\n    from: "{{ inputs.rows }}"\n    expression: '{ "state": «status», "n": id }'\n`;
     checkMarked(flow, { profile, payloads: [{ ...order(1), status: 'void' }] });

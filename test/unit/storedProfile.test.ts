@@ -136,6 +136,7 @@ describe('personal values', () => {
     source: `sk_live_${last}`,
     reason: `moved to ${town}`,
     category: first,
+    channel: `D02${last.slice(0, 2).toUpperCase()}91`,
     api_key: `${last}key`.toLowerCase(),
     note: `call ${first}`,
     tags: [last],
@@ -153,7 +154,7 @@ describe('personal values', () => {
   ])('are not stored for %i people in %i payloads, but enums are', (people, count) => {
     const payloads = times(count, (index) => payloadOf(PEOPLE[index % people], Math.floor(index / 7)));
     const text = storedText(payloads).toLowerCase();
-    for (const value of [...PEOPLE.flat(), 'example.com', '73.5'])
+    for (const value of [...PEOPLE.flat(), 'example.com', '73.5', 'D02'])
       expect(text).not.toContain(String(value).toLowerCase());
     for (const value of [
       '"partially_refunded"',

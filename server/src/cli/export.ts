@@ -17,15 +17,15 @@ import { printPath } from '../payloads/profile/paths';
 import { UNTYPED, type Profile } from '../payloads/profile/profile';
 import { FURTHER_EVENTS, MAX_EVENTS } from '../payloads/profile/profiler';
 import { OBSERVATIONS_TO_PROVE } from '../payloads/profile/verdict';
-import { FORMAT_NAME, PROFILE_FILE } from '../payloads/stored/format';
+import { PROFILE_FILE } from '../payloads/stored/format';
 import { abbreviate, code, count, nearest, number } from '../text/words';
 import { Deliveries } from '../workspace/deliveries';
-import { contentOnDisk, readText } from '../workspace/files';
+import { readText } from '../workspace/files';
 import { canBeReadAgain } from '../workspace/lineWriter';
 import type { ProfileOptions } from '../workspace/profiling';
 import { writeWhole } from '../workspace/writing';
 import { inputOf, profileOf, withProgress, type CaptureOptions, type Input } from './captures';
-import { loadProfile } from './storedProfile';
+import { isStoredProfile, loadProfile } from './storedProfile';
 import { inert, shownPath, UsageError } from './terminal';
 
 const TOOLS = { dbt, soda, gx };
@@ -48,7 +48,9 @@ export async function exportSchema(paths: readonly string[], options: ExportOpti
   const text = `${JSON.stringify(schema, undefined, 2)}\n`;
   // Only with a field that tells the event type is the part for unseen ones listed too.
   if (Array.isArray(schema.anyOf) && schema.anyOf.length === profile.events.size)
-    tell('note: no one field names the event type, so validators other than `gate` accept what fits any. --event picks one.');
+    tell(
+      'note: no one field names the event type, so validators other than `gate` accept what fits any. --event picks one.',
+    );
   if (options.out === undefined) return void process.stdout.write(text);
   writeAll(new Map([[resolve(options.out), text]]), options);
   tell(`Wrote ${options.out}, for ${count(profile.events.size, 'event type')}.`);
@@ -111,9 +113,7 @@ async function read(
 /** The file that was named, if it is one, or that of a flow without fixtures. */
 function storedProfileIn({ captures: { files }, flow }: Input): string | undefined {
   const path = files[0]?.path ?? (flow && join(flow.folder, PROFILE_FILE));
-  if (path === undefined || files.length > 1 || !/\.json$/i.test(path) || !canBeReadAgain(path)) return undefined;
-  const [start = ''] = contentOnDisk(path).chunks();
-  return start.includes(`"${FORMAT_NAME}"`) ? path : undefined;
+  return path !== undefined && files.length < 2 && isStoredProfile(path) ? path : undefined;
 }
 
 function chosen(profile: Profile, name: string | undefined): Profile {

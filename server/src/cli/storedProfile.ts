@@ -31,15 +31,17 @@ export function loadProfile(given: string): Profile {
 
 /** By its start, so that a large capture is not read twice. */
 export function isStoredProfile(path: string): boolean {
-  if (!/\.json$/i.test(path) || !statSync(path, { throwIfNoEntry: false })?.isFile()) return false;
+  if (!/\.json$/i.test(path) || !existsSync(path) || !statSync(path).isFile()) return false;
   const [start = ''] = contentOnDisk(path).chunks();
-  return new RegExp(`^\\s*\\{\\s*"format":\\s*"${FORMAT_NAME}"`).test(start);
+  return start.includes(`"${FORMAT_NAME}"`);
 }
 
 /** It replaces nothing but a profile that this release can write, so a slip in the command costs no capture. */
 export function saveProfile(profile: Profile, given: string, choices: Choices): void {
   const path = fileAt(given);
-  const old = existsSync(path) ? readText(path) : '';
+  const found = existsSync(path);
+  if (found && !statSync(path).isFile()) throw new UsageError(`${shownPath(path)} is not a regular file, so it is not replaced.`);
+  const old = found ? readText(path) : '';
   const version = Number(/"version":\s*(\d+)/.exec(old)?.[1]);
   if (old.trim() !== '' && !old.includes(`"${FORMAT_NAME}"`))
     throw new UsageError(`${shownPath(path)} is not a stored profile, so it is not replaced.`);

@@ -7,7 +7,7 @@ import { UNTYPED } from '../payloads/profile/profile';
 import { PROFILE_FILE } from '../payloads/stored/format';
 import type { Observed } from '../shape/observed';
 import { shape, worldsOfKind } from '../shape/shape';
-import { NOWHERE, seen, sizeOf, type Worlds } from '../shape/worlds';
+import { NOWHERE, sizeOf, type Worlds } from '../shape/worlds';
 import { shapeOfObserved } from '../shape/fromObserved';
 import { objectMemo } from '../text/memo';
 import type { Samples } from '../payloads/samples';
@@ -45,7 +45,10 @@ Fixtures that are meant to fail do not count, and neither do one or two that the
       const { drift, fixtures, witnesses, place } = one;
       if (drift.kind === 'event-added' ? drift.event === UNTYPED : !place || isDeliberate(one, types)) continue;
       const isNote = ['field-added', 'event-added', 'distribution-changed'].includes(drift.kind);
-      const event = types.samples.events.size > 1 && drift.kind !== 'event-added' ? ` of ${drift.event}` : '';
+      const event =
+        types.samples.events.size > 1 && drift.event !== UNTYPED && drift.kind !== 'event-added'
+          ? ` of ${drift.event}`
+          : '';
       const marked = new Set<unknown>();
       // The profile's payloads stand in for fixtures that lack what holds the field by the time it is read.
       for (const read of readsHurtBy(
@@ -76,10 +79,9 @@ Fixtures that are meant to fail do not count, and neither do one or two that the
 
 /** It does not depend on the flow, so an edit to that leaves it alone. */
 const shownIn = objectMemo((samples: Samples): readonly Shown[] => {
-  const { payload, events, live, pooled, declared, meantToFail } = samples;
-  const typed = [...events.values()].reduce((all, worlds) => all | worlds, NOWHERE);
+  const { payload } = samples;
   return driftOfFixtures(samples).map((drift) => {
-    const fixtures = seen(events.get(drift.event) ?? live & ~typed) & ~(pooled | declared | meantToFail);
+    const { fixtures } = drift;
     const place = drift.path.reduce<Observed | undefined>(
       (above, step) => (step === ITEMS ? above?.item : step === ENTRIES ? undefined : above?.fields.get(step)),
       payload.origins?.[0],

@@ -1,5 +1,7 @@
 /** How the fixtures of a flow differ from its stored profile. It works on their counts, and reads no file again. */
 import type { Observed, Tally } from '../../shape/observed';
+import { lazy } from '../../shape/shape';
+import { NOWHERE, worldsOf, type Worlds } from '../../shape/worlds';
 import { objectMemo } from '../../text/memo';
 import { isIdLike } from '../profile/names';
 import { UNTYPED, type EventProfile, type FieldProfile } from '../profile/profile';
@@ -8,14 +10,21 @@ import { withEntries } from '../stored/redact';
 import { driftBetween } from './compare';
 import type { Drift } from './drift';
 
+export interface FixtureDrift extends Drift {
+  /** Those that were compared for its event type. */
+  readonly fixtures: Worlds;
+}
+
 /** Fixtures that are meant to fail are left out. */
-export const driftOfFixtures = objectMemo(({ profile, sources, payload }: Samples): readonly Drift[] => {
+export const driftOfFixtures = objectMemo(({ profile, sources, payload }: Samples): readonly FixtureDrift[] => {
   const [root] = payload.origins ?? [];
   if (!profile || !root) return [];
+  const isUntyped = profile.events.size === 1 && profile.events.has(UNTYPED);
   const names = new Map<string, number>();
   const groups = sources.map((source) => {
     if (!source || source.stored || source.isSchema || source.isMeantToFail) return -1;
-    const { event = UNTYPED } = source;
+    // If the profile has no event types, subfolders only keep the fixtures tidy.
+    const event = (isUntyped && source.event === source.subfolder ? undefined : source.event) ?? UNTYPED;
     if (!names.has(event)) names.set(event, names.size);
     return names.get(event) ?? -1;
   });
@@ -26,7 +35,16 @@ export const driftOfFixtures = objectMemo(({ profile, sources, payload }: Sample
     const field = payloads[group];
     if (field) events.set(name, { count: field.present, duplicates: 0, payload: field, found });
   }
-  return driftBetween(profile, { events }, 'counts');
+  const members = new Map(
+    [...names].map(([name, group]) => [
+      name,
+      lazy(() => worldsOf(groups.flatMap((one, index) => (one === group ? index : [])))),
+    ]),
+  );
+  return driftBetween(profile, { events }, 'counts').map((drift) => ({
+    ...drift,
+    fixtures: members.get(drift.event)?.() ?? NOWHERE,
+  }));
 });
 
 /** By group. */

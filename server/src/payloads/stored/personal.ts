@@ -98,7 +98,7 @@ export function isToken(text: string): boolean {
     text.length <= MAX_TOKEN_LENGTH &&
     TOKEN.test(text) &&
     text.split(' ').length <= 3 &&
-    !/\d{4}/.test(text) &&
+    !/\d{4}|\d[a-z]+\d/i.test(text) &&
     !CONTACT.test(text) &&
     !isIdLike(text) &&
     !hasGivenName(text)
