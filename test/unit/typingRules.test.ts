@@ -41,3 +41,11 @@ test.each([
     /^(?:number|unknown)$/,
   );
 });
+
+test.each([
+  '( $a := $random() > 0.5; $b := $random() > 0.5; $a ? ($b ? 1 : "no") : 1 )',
+  '( $f := $random; $f() > 0.5 ? $a := $f() > 0.5; $f() > 0.5 ? $b := $f() > 0.5; $a ? ($b ? 1 : "no") : 1 )',
+  '$.list@$a.list@$b.($a ? ($b ? 1 : "no") : 1)',
+])('a test of one variable tells nothing of another of the same type: %s', (expression) => {
+  expect(typeOf(expression, [{ list: [true, false] }])).toContain('string');
+});

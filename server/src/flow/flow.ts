@@ -71,14 +71,15 @@ export class Flow {
     this.legacyUses = legacyUsesOf(this);
     this.version = versionSetting === 'auto' && this.legacyUses.length > 0 ? '1.3' : assumed;
     // Only these operators parse differently in the two versions.
-    if (this.version !== assumed && /\?\?|isIn/.test(text)) this.parseScalars(this.version);
+    if (this.version !== assumed && /\?\?|isIn/.test(textOf(text, document.span))) this.parseScalars(this.version);
   }
 
   /** The path or glob of a `# fixtures:` comment. */
   readonly fixturesPattern = lazy((): string | undefined => {
     const { span, nodes } = this.document;
-    if (!this.text.includes('fixtures:')) return undefined;
-    for (const found of textOf(this.text, span).matchAll(/(?<=^|\s)#[ \t]*fixtures:[ \t]*(["']?)(.*?\S)\1[ \t]*$/gm)) {
+    const own = textOf(this.text, span);
+    if (!own.includes('fixtures:')) return undefined;
+    for (const found of own.matchAll(/(?<=^|\s)#[ \t]*fixtures:[ \t]*(["']?)(.*?\S)\1[ \t]*$/gm)) {
       const offset = span.start + found.index;
       const isInScalar = nodes.some((node) => node.kind === 'scalar' && node.text && holds(node.text.body, offset));
       // A path that was written on Windows must work in CI too. Before a bracket, a backslash is a glob's escape.
@@ -95,8 +96,16 @@ export class Flow {
   private readonly asOlder = lazy((): Flow => new Flow(this.text, this.document, this.node, '1.3'));
 
   task(id: string): Task | undefined {
-    return this.tasks.find((task) => task.id === id);
+    return this.tasksById().get(id);
   }
+
+  transformOf(task: Task): Transform | undefined {
+    return this.transformsByTask().get(task);
+  }
+
+  /** Of two with one id, the first. */
+  private readonly tasksById = lazy(() => new Map(this.tasks.toReversed().map((task) => [task.id, task])));
+  private readonly transformsByTask = lazy(() => new Map(this.transforms.map((one) => [one.task, one])));
 
   /** The parsed template of a scalar that holds a `{`. */
   templateOf(node: YamlNode | undefined): Template | undefined {

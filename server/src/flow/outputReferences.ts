@@ -19,6 +19,8 @@ export type Absence = 'itself' | 'later' | 'other-branch' | 'disabled' | 'in-loo
 /** What a parent renders before its children start. */
 const RENDERED_FIRST = ['runIf', 'condition', 'value', 'values'];
 
+const orderOf = objectMemo(({ tasks }: Flow) => new Map(tasks.map((task, index) => [task, index])));
+
 /** In a trigger, `outputs` are those of another flow, so those are left out. */
 export const outputReferencesOf = objectMemo((flow: Flow): readonly OutputReference[] =>
   flow.templates.flatMap((site) => {
@@ -52,7 +54,7 @@ export function absenceOf(flow: Flow, source: Task, { owner: reader, property }:
   const [from, to] = [source.lineage[shared.length]?.branch ?? '', reader.lineage[shared.length]?.branch ?? ''];
   const isAlternative = (branch: string): boolean => /^(?:then|else|defaults|cases\..*)$/.test(branch);
   if (from !== to && isAlternative(from) && isAlternative(to)) return 'other-branch';
-  return flow.tasks.indexOf(source) > flow.tasks.indexOf(reader) ? 'later' : undefined;
+  return (orderOf(flow).get(source) ?? 0) > (orderOf(flow).get(reader) ?? 0) ? 'later' : undefined;
 }
 
 function isGuarded(reference: Expression, { expressions, tags }: Template): boolean {

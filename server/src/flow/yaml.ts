@@ -46,7 +46,6 @@ export interface YamlDocument {
 }
 
 const MESSAGES: Partial<Record<YAMLError['code'], string>> = {
-  DUPLICATE_KEY: 'This key appears twice in one map',
   BLOCK_AS_IMPLICIT_KEY: 'YAML reads `: ` as the end of a key. Put the value in quotes, or check the indentation',
   TAB_AS_INDENT: 'YAML allows no tabs in indentation',
   RESOURCE_EXHAUSTION: 'The YAML is nested too deeply',
@@ -55,7 +54,13 @@ const MESSAGES: Partial<Record<YAMLError['code'], string>> = {
 export function parseYaml(saved: string): YamlDocument[] {
   // A lone carriage return is a line break for Kestra, but not for this parser.
   const text = saved.replace(/\r(?!\n)/g, '\n');
-  const documents = parseAllDocuments(text, { schema: 'failsafe', keepSourceTokens: true, prettyErrors: false });
+  // The library's search for duplicate keys is quadratic.
+  const documents = parseAllDocuments(text, {
+    schema: 'failsafe',
+    keepSourceTokens: true,
+    prettyErrors: false,
+    uniqueKeys: false,
+  });
   return documents.map((document, index) => {
     const nodes: YamlNode[] = [];
     const root = convert(text, document.contents, { indent: 0, inBrackets: false }, document.range[0], nodes);
@@ -66,6 +71,8 @@ export function parseYaml(saved: string): YamlDocument[] {
         ? 'This line has a no-break space where YAML needs an ordinary one.'
         : `${MESSAGES[code] ?? message}.`,
     }));
+    problems.push(...duplicateKeysIn(nodes));
+    problems.sort((a, b) => a.span.start - b.span.start);
     return { root, nodes, problems, span: span(documents[index - 1]?.range[2] ?? 0, end) };
   });
 }
@@ -92,6 +99,18 @@ export function wordOf(node: YamlNode | undefined): string | undefined {
 export function valueOf(node: YamlNode): Value {
   if (node.kind === 'list') return node.items.map(valueOf);
   return node.kind === 'map' ? new Map(node.entries.map(({ key, value }) => [key, valueOf(value)])) : node.value;
+}
+
+function* duplicateKeysIn(nodes: readonly YamlNode[]): Generator<SyntaxProblem> {
+  for (const node of nodes) {
+    if (node.kind !== 'map') continue;
+    const seen = new Set<string>();
+    for (const { key, keyNode } of node.entries) {
+      if (seen.has(key))
+        yield { span: span(keyNode.start, keyNode.end), message: 'This key appears twice in one map.' };
+      else if (keyNode.kind === 'scalar') seen.add(key);
+    }
+  }
 }
 
 function convert(

@@ -8,7 +8,7 @@ interface Frame {
   readonly outer: Frame | undefined;
   /** A function's body runs later than it is written, so it also sees what is bound after it. */
   readonly isDeferred: boolean;
-  readonly bindings: { readonly variable: Variable; readonly from: number }[];
+  readonly bindings: Map<string, { readonly variable: Variable; readonly from: number }[]>;
   /** Whether Pebble or `$eval` may bind more. */
   isOpen: boolean;
 }
@@ -78,9 +78,8 @@ export class Scopes {
     let seesLater = false;
     for (let frame = this.frames.get(reference); frame; frame = frame.outer) {
       const visible: Variable[] = [];
-      for (const { variable, from } of frame.bindings)
-        if ((name === undefined || variable.name === name) && (seesLater || from <= reference.start))
-          visible.push(variable);
+      for (const same of name === undefined ? frame.bindings.values() : [frame.bindings.get(name) ?? []])
+        for (const { variable, from } of same) if (seesLater || from <= reference.start) visible.push(variable);
       byFrame.push(visible);
       seesLater ||= frame.isDeferred;
     }
@@ -120,14 +119,15 @@ export class Scopes {
 
   private bind(frame: Frame, variable: Node, from: number): void {
     if (variable.kind === 'variable') {
-      frame.bindings.push({ variable, from });
+      if (!frame.bindings.get(variable.name)?.push({ variable, from }))
+        frame.bindings.set(variable.name, [{ variable, from }]);
       this.boundNames.add(variable.name);
     } else frame.isOpen ||= variable.kind === 'hole';
   }
 }
 
 function newFrame(outer: Frame | undefined, isDeferred: boolean): Frame {
-  return { outer, isDeferred, bindings: [], isOpen: false };
+  return { outer, isDeferred, bindings: new Map(), isOpen: false };
 }
 
 function bindsInChain(node: Node): boolean {

@@ -1,8 +1,10 @@
+import type { Flow } from '../flow/flow';
 import type { FlowTypes } from '../flow/types/flowTypes';
 import { chainParentOf, subtree, type Node } from '../jsonata/ast';
 import type { Scopes } from '../jsonata/scopes';
-import { pathOf } from '../pebble/ast';
+import { accessOf, pathOf } from '../pebble/ast';
 import { NOWHERE, seen, UNSEEN, witnesses } from '../shape/worlds';
+import { objectMemo } from '../text/memo';
 import { insert, replace, span } from '../text/span';
 import { code } from '../text/words';
 import { fixIn, type Finding, type Rule } from './rule';
@@ -27,7 +29,9 @@ second. A filter with \`=\` that builds no objects is taken for a look-up of one
       );
       for (const [subject, value] of [
         ...values,
-        ...(isRead(transform, types) ? [['The result', resultOf(transform.tree.root)] as const] : []),
+        ...(readResults(types.flow).has(transform.task.id)
+          ? [['The result', resultOf(transform.tree.root)] as const]
+          : []),
       ]) {
         const finding = check(subject, value, transform, types);
         if (finding) yield finding;
@@ -84,14 +88,17 @@ function resultOf(node: Node): Node {
   return last ? resultOf(last) : node;
 }
 
-/** The shape of a result that nothing reads harms nothing. */
-function isRead({ task }: TypedTransform, { flow }: FlowTypes): boolean {
-  return flow.templates.some(
-    ({ scalar, template }) =>
-      scalar.value.includes(task.id) &&
-      template.expressions.some((expression) => pathOf(expression)?.join('.') === `outputs.${task.id}.value`),
-  );
-}
+/** The tasks whose `value` a template reads. The shape of any other result harms nothing. */
+const readResults = objectMemo(({ templates }: Flow): ReadonlySet<string> => {
+  const ids = new Set<string>();
+  for (const { template } of templates) {
+    for (const expression of template.expressions) {
+      const path = accessOf(expression)?.key.text === 'value' ? pathOf(expression) : undefined;
+      if (path?.length === 3 && path[0] === 'outputs') ids.add(path[1] ?? '');
+    }
+  }
+  return ids;
+});
 
 function isLookUp(value: Node, scopes: Scopes, depth = 0): boolean {
   const steps = value.kind === 'path' ? value.steps : [value];

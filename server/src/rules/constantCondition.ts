@@ -23,8 +23,9 @@ between a header, which is a list, and a string, or between a string and a numbe
   example: `- id: reject\n  type: ${CORE}execution.Fail\n  condition: "{{ trigger.body.status }} == 'void'"\n`,
   *check({ types, flow }) {
     const templates = soundTemplates(types);
+    const byScalar = new Map(templates.map((typed) => [typed.site.scalar, typed]));
     for (const scalar of conditionsIn(flow)) {
-      const typed = templates.find(({ site }) => site.scalar === scalar);
+      const typed = byScalar.get(scalar);
       const finding = typed ? checkTemplate(typed) : scalar.value.includes('{') ? undefined : checkText(scalar);
       if (finding) yield finding;
     }

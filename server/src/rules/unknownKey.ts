@@ -61,7 +61,8 @@ function checkRead(read: Read, types: FlowTypes): Finding | undefined {
     };
   }
   const isDeclaration = path?.length === 2 && (path[0] === 'inputs' || path[0] === 'vars');
-  if (isDeclaration && read.isGuarded) return undefined;
+  // A task that does not exist, or has not run, has rules of its own.
+  if ((isDeclaration && read.isGuarded) || (path?.length === 2 && path[0] === 'outputs')) return undefined;
   const isBuilt = holder.object?.keys().some((name) => holder.object?.field(name)?.builders);
   const subject = isDeclaration ? 'The flow declares no' : isBuilt ? 'The transform never builds' : 'There is no';
   const finding = holder.object && missingKey(read, holder.object, types, subject);

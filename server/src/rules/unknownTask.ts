@@ -15,11 +15,13 @@ export const unknownTask: Rule = {
   *check({ flow }) {
     if (flow.document.problems.length > 0) return;
     // ForEachItem adds tasks of its own.
-    const ids = flow.tasks.flatMap(({ id, type }) =>
-      isCoreFlow(type, 'ForEachItem') ? ['', '_split', '_items', '_merge'].map((suffix) => id + suffix) : [id],
+    const ids = new Set(
+      flow.tasks.flatMap(({ id, type }) =>
+        isCoreFlow(type, 'ForEachItem') ? ['', '_split', '_items', '_merge'].map((suffix) => id + suffix) : [id],
+      ),
     );
     for (const { site, name, isGuarded } of outputReferencesOf(flow)) {
-      if (ids.includes(name.text)) continue;
+      if (ids.has(name.text)) continue;
       const { scalar } = site;
       const meant = nearest(name.text, ids);
       const finding = misnamed(scalar, name, `No task has the id ${code(name.text)}.`, meant);

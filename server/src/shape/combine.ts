@@ -16,6 +16,7 @@ import {
   type Shape,
   type Strings,
 } from './shape';
+import { GrowingMap } from './growingMap';
 import type { Observed } from './observed';
 import { NOWHERE, or, type Worlds } from './worlds';
 
@@ -161,8 +162,19 @@ export function withField(object: Objects, key: string, value: Shape): Objects {
 }
 
 export function withFields(object: Objects, fields: ReadonlyMap<string, Shape>): Objects {
-  const keys = lazy(() => [...new Set([...object.keys(), ...fields.keys()])]);
-  return { ...object, keys, field: (name) => fields.get(name) ?? object.field(name) };
+  const { base, laid } =
+    object.overlay?.field === object.field ? object.overlay : { base: object, laid: GrowingMap.EMPTY };
+  const all = laid.with(fields);
+  const field = (name: string): Shape | undefined => all.get(name) ?? base.field(name);
+  const keys = lazy(() => [...new Set([...base.keys(), ...all.keys()])]);
+  return {
+    worlds: object.worlds,
+    basis: object.basis,
+    keys,
+    field,
+    rest: object.rest,
+    overlay: { base, laid: all, field },
+  };
 }
 
 /** A value that is no longer one place in a payload, nor one key. */

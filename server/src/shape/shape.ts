@@ -1,5 +1,6 @@
 /** The one type model: what a value can be, and in which payloads. */
 import type { Span } from '../text/span';
+import type { GrowingMap } from './growingMap';
 import type { Observed } from './observed';
 import { NOWHERE, or, type Worlds } from './worlds';
 
@@ -55,6 +56,8 @@ export interface Objects {
   readonly field: (key: string) => Shape | undefined;
   /** What other keys hold, if it can have others. */
   readonly rest?: () => Shape;
+  /** How `withFields` made `field`, so that more can be laid on without a chain. It is void if `field` is another. */
+  readonly overlay?: { readonly base: Objects; readonly laid: GrowingMap<Shape>; readonly field: Objects['field'] };
 }
 
 export interface Functions {

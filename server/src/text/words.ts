@@ -25,10 +25,11 @@ export function nearest(name: string, candidates: Iterable<string>): string | un
   let best: string | undefined;
   let bestDistance = Math.floor(name.length / 3) + 1;
   for (const candidate of candidates) {
+    if (Math.abs(candidate.length - name.length) >= bestDistance) continue;
     const meant = candidate.toLowerCase();
     let apart = distance(typed, meant);
     // Two swapped letters are one slip, although the edit distance counts two.
-    if (apart === 2 && sortedLetters(typed) === sortedLetters(meant)) apart = 1;
+    if (apart === 2 && bestDistance > 1 && sortedLetters(typed) === sortedLetters(meant)) apart = 1;
     if (apart < bestDistance && candidate !== name) [best, bestDistance] = [candidate, apart];
   }
   return best;

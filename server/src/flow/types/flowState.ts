@@ -1,4 +1,5 @@
 import { changed, fieldOf, union, withFields, within } from '../../shape/combine';
+import type { GrowingMap } from '../../shape/growingMap';
 import { absentIn } from '../../shape/make';
 import { NEVER, type Shape } from '../../shape/shape';
 import { NOWHERE } from '../../shape/worlds';
@@ -13,7 +14,7 @@ export interface FlowState extends Scope {
   /** The conditions that the place is under. */
   readonly guards: readonly Proviso[];
   /** The tasks that can have run, and what each depends on. */
-  readonly ran: ReadonlyMap<string, readonly Proviso[]>;
+  readonly ran: GrowingMap<readonly Proviso[]>;
 }
 
 /** A path that does not go on. */
@@ -36,9 +37,9 @@ export function withOutputs(state: FlowState, tasks: readonly Ran[]): FlowState 
   const all = state.variables.object?.field('outputs') ?? NEVER;
   const added = new Map(tasks.map(({ id, outputs }) => [id, outputs]));
   const outputs = changed(all, { object: all.object && withFields(all.object, added) });
-  const ran = new Map(state.ran);
-  for (const { id, provisos } of tasks) ran.set(id, provisos);
-  return { ...state, ...withVariable(state, 'outputs', outputs), ran };
+  const ran = state.ran.with(tasks.map(({ id, provisos }) => [id, provisos] as const));
+  const { variables, live } = withVariable(state, 'outputs', outputs);
+  return { variables, live, guards: state.guards, ran };
 }
 
 /** The same state, with some members of a variable such as `item` replaced. */
@@ -55,15 +56,11 @@ export function joined(before: FlowState, paths: readonly FlowState[]): FlowStat
   const [only] = open;
   if (!only) return ended(before);
   // Each path has the tasks of `before` first.
-  const added = [...new Set(open.flatMap(({ ran }) => [...ran.keys()].slice(before.ran.size)))];
+  const added = [...new Set(open.flatMap(({ ran }) => ran.keys(before.ran.size)))];
   if (open.length === 1) {
     // Where the other paths end the flow, this one's conditions hold for whatever comes after.
-    const ran = new Map(only.ran);
-    for (const id of added)
-      ran.set(
-        id,
-        ran.get(id)?.filter((proviso) => before.guards.includes(proviso) || !only.guards.includes(proviso)) ?? [],
-      );
+    const isOpen = (proviso: Proviso): boolean => before.guards.includes(proviso) || !only.guards.includes(proviso);
+    const ran = only.ran.with(added.map((id) => [id, only.ran.get(id)?.filter(isOpen) ?? []] as const));
     return { ...only, guards: before.guards, ran };
   }
   const live = open.reduce((worlds, path) => worlds | path.live, NOWHERE);

@@ -2,6 +2,7 @@ import { inferTypes, type Typing } from '../../jsonata/types/infer';
 import type { Samples } from '../../payloads/samples';
 import { inferTemplate, type TemplateTyping } from '../../pebble/types/infer';
 import { union, within } from '../../shape/combine';
+import { GrowingMap } from '../../shape/growingMap';
 import { absentIn, objectIn, unknownIn } from '../../shape/make';
 import type { Shape } from '../../shape/shape';
 import { NOWHERE, UNSEEN, type Worlds } from '../../shape/worlds';
@@ -49,7 +50,7 @@ export class FlowTypes {
       variables: variablesOf(flow, samples),
       live: samples.live,
       guards: [],
-      ran: new Map(),
+      ran: GrowingMap.EMPTY,
     };
     const start = this.afterTriggers(initial);
     const end = this.walk(flow.branches.get('tasks') ?? [], start);
@@ -80,7 +81,7 @@ export class FlowTypes {
   }
 
   typeTransform(task: Task, input: Shape, { live }: FlowState): Shape {
-    const transform = this.flow.transforms.find((one) => one.task === task);
+    const transform = this.flow.transformOf(task);
     if (!transform) return unknownIn(live);
     const typing = inferTypes(transform.tree, input, task.id);
     this.transforms.set(transform, typing);

@@ -28,7 +28,7 @@ import { callablesOf } from './calls';
 import { filtered } from './filters';
 import type { Inference } from './infer';
 import { narrow } from './narrowing';
-import { inNewFrame, variableAt } from './place';
+import { bindIn, inNewFrame, variableAt } from './place';
 import { arrayOf, collapse, concatenated, flatMapped, itemsIn, leavesOf, lookUp, single } from './sequences';
 import { overlaid } from './transforms';
 import { truthOf } from './truth';
@@ -269,7 +269,7 @@ function passing(use: Use): Sequence {
     let known = item;
     if (lambda?.kind === 'lambda' && parameter?.kind === 'variable') {
       const place = { ...inNewFrame(lambda.place), live: item.worlds };
-      place.frame.variables.set(parameter.name, item);
+      bindIn(place, parameter.name, item);
       known = variableAt(narrow(lambda.node.body, true, place, use.inference.scopes), parameter.name) ?? item;
     }
     return { passing: within(known, yes | UNSEEN), mayFail: no };

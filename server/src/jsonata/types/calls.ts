@@ -6,7 +6,7 @@ import { argumentsOf, isPartial, type Node, type NodeOf } from '../ast';
 import type { Builtin } from '../builtins';
 import { applyBuiltin, nullAsNothing, takesContext } from './builtinTypes';
 import type { Inference } from './infer';
-import { contextAt, inNewFrame, type Place } from './place';
+import { bindIn, contextAt, inNewFrame, type Place } from './place';
 import { arrayOf, single } from './sequences';
 import { applyTransform } from './transforms';
 
@@ -136,10 +136,7 @@ function applyLambda(
     // A signature can make a list of a bare value, or fill in the context.
     const value = /[a-]/.test(node.signature ?? '') ? unknownIn(live) : rounds > 0 ? widened(given) : given;
     if (parameter.kind === 'variable')
-      inner.frame.variables.set(
-        parameter.name,
-        inference.note(parameter, inner, changed(value, { collapsed: undefined })),
-      );
+      inference.note(parameter, inner, bindIn(inner, parameter.name, changed(value, { collapsed: undefined })));
   }
   running.push(node);
   const result = inference.infer(node.body, inner);

@@ -11,7 +11,7 @@ import { asFilterInput } from './filters';
 import { narrow } from './narrowing';
 import { negate, operate } from './operators';
 import { inferChain } from './paths';
-import { boundValue, contextAt, inNewFrame, variableAt, type Place } from './place';
+import { bindIn, boundValue, contextAt, inNewFrame, variableAt, type Place } from './place';
 import { descendants, itemsIn, single, wildcard } from './sequences';
 import { truthOf, truthyPart } from './truth';
 
@@ -204,10 +204,8 @@ export class Inference {
     // A binding inside a condition or a step may not be made, or be made many times.
     const isCertain =
       parent === undefined || parent.kind === 'block' || parent.kind === 'lambda' || parent.kind === 'bind';
-    const bound = isCertain
-      ? changed(value, {})
-      : union(value, unknownIn(boundValue(place.frame, '$')?.worlds ?? place.live));
-    place.frame.variables.set(variable.name, this.note(variable, place, bound));
+    const bound = isCertain ? value : union(value, unknownIn(boundValue(place.frame, '$')?.worlds ?? place.live));
+    this.note(variable, place, bindIn(place, variable.name, bound));
     return value;
   }
 

@@ -8,7 +8,7 @@ import { inferGrouping } from './constructors';
 import { asFilterInput, filtered, itemAt, literalIndexOf, pickedByPosition } from './filters';
 import type { Inference } from './infer';
 import { narrow } from './narrowing';
-import { contextAt, forEachItem, inNewFrame, type Context, type Place } from './place';
+import { bindIn, contextAt, forEachItem, inNewFrame, type Context, type Place } from './place';
 import {
   arrayOf,
   collapse,
@@ -260,7 +260,7 @@ function applyAttached(
     if (part.kind !== 'filter') {
       const bound = part.kind === 'focus' ? itemOf(itemsIn(value)) : numberIn(place.live, 0);
       if (part.variable.kind === 'variable')
-        place.frame.variables.set(part.variable.name, inference.note(part.variable, place, bound));
+        inference.note(part.variable, place, bindIn(place, part.variable.name, bound));
       continue;
     }
     const input = items ? arrayOf(items) : value;

@@ -36,6 +36,13 @@ export function inNewFrame(place: Place): Place {
   return { ...place, frame: { outer: place.frame, variables: new Map() } };
 }
 
+/** What is learnt of a variable is kept by its shape, so each gets one of its own. Gives that. */
+export function bindIn({ frame }: Place, name: string, value: Shape): Shape {
+  const own = { ...value };
+  frame.variables.set(name, own);
+  return own;
+}
+
 /** The value that a variable was bound to, whatever has been learnt since. */
 export function boundValue(frame: Frame | undefined, name: string): Shape | undefined {
   return frame && (frame.variables.get(name) ?? boundValue(frame.outer, name));
