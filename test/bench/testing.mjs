@@ -43,8 +43,11 @@ async function commandLine({ report, write }) {
 }
 
 async function lens({ report, folder, write }) {
-  const [uri, text] = [pathToFileURL(flowWith(5000, write)).href, example('orders.yaml')];
+  const flow = flowWith(5000, write);
+  const [uri, text] = [pathToFileURL(flow).href, example('orders.yaml')];
+  await timeProcess([CLI, 'test', flow, '--update']);
   const client = await startOurs(folder);
+  await client.connection.sendRequest('jsonataFlows/findTests', { uris: [uri] });
   const lenses = () => client.connection.sendRequest('textDocument/codeLens', { textDocument: { uri } });
   const summedUp = async () => {
     while (!(await lenses()).some(({ command }) => command.title === '5,000 of 5,000 forwarded'));

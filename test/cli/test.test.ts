@@ -1,6 +1,7 @@
 import { XMLParser, XMLValidator } from 'fast-xml-parser';
 import { existsSync, readdirSync, rmSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
+import { stringify } from 'yaml';
 import { captureOf } from '../support/captures';
 import { flowOf, task } from '../support/flows';
 import { project } from '../support/project';
@@ -134,6 +135,23 @@ describe("Kestra's test suites", () => {
       exit: 0,
       tests: [{ suite: 'shop_tests', flow: 'test', name: 'doubles', status: 'passed' }, { status: 'skipped' }],
     });
+  });
+
+  test('can mock a download with an inline or a namespace file, and assert on flow outputs', () => {
+    const flow = flowOf(
+      task('get', 'http.Download', 'uri: https://example.com/a'),
+      'outputs:\n  - id: text\n    type: STRING\n    value: "{{ read(outputs.get.uri) }}"',
+    );
+    const testCase = (id, uri) => ({
+      id,
+      type: 'io.kestra.core.tests.flow.UnitTest',
+      fixtures: { files: { 'a.txt': 'inline' }, tasks: [{ id: 'get', outputs: { uri } }] },
+      assertions: [{ value: '{{ execution.outputs.text }}', equalTo: id }],
+    });
+    const testCases = [testCase('inline', "{{ files['a.txt'] }}"), testCase('stored', "{{ fileURI('b.txt') }}")];
+    const suite = stringify({ id: 's', namespace: 'demo', flowId: 'test', testCases });
+    const { tests } = testing({ 'shop.yaml': flow, 's.yml': suite, '_files/b.txt': 'stored' }).json('s.yml');
+    expect(tests.map(({ failures }) => failures)).toEqual([[], []]);
   });
 
   test('fail at the assertion, or say that the flow is missing', () => {

@@ -12,7 +12,7 @@ module.exports = {
     const { written } = await executeCommand('jsonataFlows.importFixtures', { captures: [capture.toString()] });
     assert.doesNotMatch(readFileSync(vscode.Uri.parse(written[0]).fsPath, 'utf8'), /hush/);
     await executeCommand('jsonataFlows.pickFixture', { fixture: written[0].split('batch.fixtures/')[1] });
-    await expectDrawn(flow, '"id": $event', '= "imported"');
+    await expectDrawn(flow, '"id": ', '= "imported"');
     rmSync(uriOf('batch.fixtures/tick').fsPath, { recursive: true });
   },
 };

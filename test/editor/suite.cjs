@@ -1,6 +1,7 @@
 // What a user does, inside a real extension host.
 const assert = require('node:assert/strict');
 const { readFileSync, writeFileSync } = require('node:fs');
+const { setTimeout } = require('node:timers/promises');
 const vscode = require('vscode');
 const {
   uriOf,

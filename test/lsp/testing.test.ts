@@ -72,7 +72,7 @@ test('an unsaved edit fails at its step with a diff, and can be accepted for one
     {
       message: 'The run differs from its snapshot: `transformed.shape.total` was 8 and is now 12.',
       location: { uri: editor.uri, range: { start: { line: editor.at('id: shape').line } } },
-      expected: expect.stringMatching(/^… 8 equal lines\n(?:.*\n){4} +"total": 8,/),
+      expected: expect.stringMatching(/^ +"total": 8,[^]+"forwarded"[^]+"total": 8,$/),
       actual: expect.stringContaining('"total": 12'),
       isOfSnapshot: true,
     },

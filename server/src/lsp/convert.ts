@@ -43,13 +43,19 @@ export function toTextEdit(lines: Lines, edit: Edit): TextEdit {
   return { range: toRange(lines, edit), newText: edit.text };
 }
 
-/** One edit that replaces the lines in which two texts differ. */
-export function editBetween(lines: Lines, changed: string): TextEdit {
-  const [before, after] = [lines.text, changed].map((text) => text.split(/(?<=\n)/)) as [string[], string[]];
+/** How many lines are the same at the start, and how many more at the end. */
+export function sharedEnds(before: readonly string[], after: readonly string[]): { head: number; tail: number } {
   let [head, tail] = [0, 0];
   const shared = Math.min(before.length, after.length);
   while (head < shared && before[head] === after[head]) head++;
   while (head + tail < shared && before.at(-1 - tail) === after.at(-1 - tail)) tail++;
+  return { head, tail };
+}
+
+/** One edit that replaces the lines in which two texts differ. */
+export function editBetween(lines: Lines, changed: string): TextEdit {
+  const [before, after] = [lines.text, changed].map((text) => text.split(/(?<=\n)/)) as [string[], string[]];
+  const { head, tail } = sharedEnds(before, after);
   const start = before.slice(0, head).join('').length;
   const end = start + before.slice(head, before.length - tail).join('').length;
   const text = after.slice(head, after.length - tail).join('');

@@ -2,15 +2,12 @@
 import { basename, dirname, relative } from 'node:path';
 import type { Way } from '../features/testing/coverage';
 import { isError, noteOf, sumUp, type TestFailure, type TestResult } from '../features/testing/result';
-import { count } from '../text/words';
 import { coverageByFlow } from '../workspace/testCoverage';
 import type { TestGroup } from '../workspace/testGroups';
 import type { ListedGroup } from '../workspace/testIndex';
 import type { GroupResult } from '../workspace/testRun';
-import { toRange, uriOf } from './convert';
+import { sharedEnds, toRange, uriOf } from './convert';
 import type { FailureReport, FileCoverageReport, TestGroupInfo, TestReport } from './protocol/testing';
-
-const CONTEXT_LINES = 4;
 
 /** Making thousands takes a while, and an edit to the flow leaves them as they are. */
 const uris = new WeakMap<object, string>();
@@ -44,18 +41,21 @@ function failureReport({ subject }: TestGroup, failure: TestFailure): FailureRep
   const start = { line: place?.line ?? 0, character: place?.column ?? 0 };
   const inFile = place && { uri: uriOf(place.path), range: { start, end: start } };
   const source = atStep && place && kind === 'assertion' ? ` (${basename(place.path)}, line ${place.line + 1})` : '';
-  const sides = expected === undefined || actual === undefined ? {} : aroundChange(expected, actual);
+  const sides = expected === undefined || actual === undefined ? {} : changedLines(expected, actual);
   return { message: message + source, location: atStep ?? inFile, ...sides, isOfSnapshot: kind === 'snapshot' };
 }
 
-/** The editor opens a diff at its first line, so what comes long before the change is left out. */
-function aroundChange(expected: string, actual: string): Pick<FailureReport, 'expected' | 'actual'> {
+/**
+ * From the first line that differs to the last. VS Code opens a diff at its start, puts its buttons after its end, and
+ * shows the two ends of each side at the step.
+ */
+function changedLines(expected: string, actual: string): Pick<FailureReport, 'expected' | 'actual'> {
   const [left, right] = [expected.split('\n'), actual.split('\n')];
-  const skipped = left.findIndex((line, index) => line !== right[index]) - CONTEXT_LINES;
-  if (skipped < 2) return { expected, actual };
-  const rest = (lines: readonly string[]): string =>
-    [`… ${count(skipped, 'equal line')}`, ...lines.slice(skipped)].join('\n');
-  return { expected: rest(left), actual: rest(right) };
+  const { head, tail } = sharedEnds(left, right);
+  // Lines that were only added or removed are shown after the one before them.
+  const start = head + tail < Math.min(left.length, right.length) ? head : Math.max(0, head - 1);
+  const cut = (lines: readonly string[]): string => lines.slice(start, lines.length - tail).join('\n');
+  return { expected: cut(left), actual: cut(right) };
 }
 
 export function notesOf({ group, results, stale }: GroupResult): string[] {

@@ -80,6 +80,7 @@ export interface FailureReport {
   readonly message: string;
   /** The step, if it is about one. */
   readonly location?: { readonly uri: string; readonly range: Range };
+  /** The lines from the first difference to the last. */
   readonly expected?: string;
   readonly actual?: string;
   /** To accept the snapshot would mend it. */
