@@ -135,7 +135,7 @@ describe('drift', () => {
 
   test.each([
     [['none.json', 'same.jsonl'], 'none.json: there is no such file'],
-    [['same.jsonl', 'p.json'], 'same.jsonl:'],
+    [['same.jsonl', 'p.json'], 'same.jsonl:1:1: it is not a stored profile'],
     [['cut.json', 'same.jsonl'], 'cut.json:'],
     [['p.json', 'empty.jsonl'], 'no payload'],
     [['p.json', 'same.jsonl', '--flow', 'p.json'], 'is not a flow'],

@@ -103,6 +103,7 @@ function parse(path: string, text: string): unknown {
   try {
     return JSON.parse(text);
   } catch {
+    if (text.trim() !== '' && !text.includes(FORMAT_NAME)) return undefined;
     const conflict = /^<{7} /m.exec(text);
     if (conflict) {
       const { line } = new Lines(text).positionAt(conflict.index);
