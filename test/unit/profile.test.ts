@@ -114,6 +114,16 @@ describe('counts', () => {
     expect(Object.keys(fields)).toEqual(['by', 'by.*', 'by.*.n']);
     expect(fields['by.*.n']).toMatchObject({ present: 6000, of: 6000 });
   });
+
+  test('fold maps in maps, which take no room from other event types', () => {
+    const wordOf = (at) => at.toString(26).replace(/\d/g, (digit) => String.fromCharCode(113 + Number(digit)));
+    const wide = Object.fromEntries(times(60, (at) => [wordOf(at), 1]));
+    const maps = times(3000, (at) => ({ type: 'a', by: { [wordOf(at)]: { ...wide, in: { [wordOf(at)]: 1 } } } }));
+    const { events } = profileOf([...maps, { type: 'b', wide }]);
+    expect(Object.keys(events.a.fields).filter((name) => name.startsWith('by.*.in'))).toEqual(['by.*.in', 'by.*.in.*']);
+    expect(events.a.fields['by.*.a']).toMatchObject({ present: 3000, of: 3000 });
+    expect(Object.keys(events.b.fields)).toHaveLength(62);
+  });
 });
 
 describe('the four facts', () => {

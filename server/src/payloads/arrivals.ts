@@ -82,7 +82,11 @@ export class ArrivalReader {
   private isJson = true;
   private headers: Value | undefined = undefined;
 
-  constructor(settings: EventSettings) {
+  /** It takes long to say why a record is not JSON, so that is done for only so many `causes`. */
+  constructor(
+    settings: EventSettings,
+    private causes = Infinity,
+  ) {
     this.recognizer = new Recognizer(settings);
   }
 
@@ -108,6 +112,8 @@ export class ArrivalReader {
   /** The bytes are UTF-8. `line` counts from 1. */
   *readSlowly(bytes: Buffer, line: number): Generator<Arrival> {
     const { path, include } = this.capture;
+    if (this.isJson && !this.message.open(bytes) && this.causes-- <= 0)
+      return yield { location: { path, line }, cause: 'it is not JSON', bytes };
     const record = { path, text: bytes.toString(), line: line - 1 };
     let requests;
     try {

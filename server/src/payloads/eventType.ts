@@ -59,7 +59,9 @@ export class Recognizer {
       const ways = (fact: Fact): Way[] => {
         const setting = settings[fact];
         if (setting !== undefined) return setting === NONE ? [] : [wayOf([setting], 'setting')];
-        return [...(own[fact] ?? []).map((at) => wayOf(at.split('+'), name)), ...GUESSES[fact]];
+        // Stripe's `id` is the delivery's, and so no entity's.
+        const guesses = GUESSES[fact].filter(({ at: [place = ''] }) => !own.deliveryId?.includes(place));
+        return [...(own[fact] ?? []).map((at) => wayOf(at.split('+'), name)), ...guesses];
       };
       return { type: ways('type'), deliveryId: ways('deliveryId'), time: ways('time'), entityId: ways('entityId') };
     };

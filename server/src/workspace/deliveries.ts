@@ -23,6 +23,8 @@ export interface ReadProgress {
 export interface ReadOptions {
   /** They outrank those of the captures' `_defaults.json`. */
   readonly settings?: EventSettings;
+  /** For how many records that are not JSON it is said why. */
+  readonly maxCauses?: number;
   /** Is called about once a megabyte. It may throw to stop the reading. */
   readonly onProgress?: (progress: ReadProgress) => void;
 }
@@ -39,7 +41,7 @@ export class Deliveries implements Iterable<Arrival> {
   ) {
     const given = Object.entries(options.settings ?? {}).filter(([, place]) => place !== undefined);
     this.settings = { ...captures.settings, ...Object.fromEntries(given) };
-    this.reader = new ArrivalReader(this.settings);
+    this.reader = new ArrivalReader(this.settings, options.maxCauses);
   }
 
   *[Symbol.iterator](): Generator<Arrival> {

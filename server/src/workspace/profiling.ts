@@ -1,5 +1,5 @@
 import type { Profile } from '../payloads/profile/profile';
-import { Profiler } from '../payloads/profile/profiler';
+import { MAX_EXAMPLES, Profiler } from '../payloads/profile/profiler';
 import type { Captures } from './captureFiles';
 import { Deliveries, type GoodArrival, type ReadOptions } from './deliveries';
 
@@ -12,7 +12,7 @@ export interface ProfileOptions extends ReadOptions {
 
 /** Throws `FileError` for a file that cannot be read at all. */
 export function profileCaptures(captures: Captures, options: ProfileOptions = {}): Profile {
-  const deliveries = new Deliveries(captures, options);
+  const deliveries = new Deliveries(captures, { ...options, maxCauses: MAX_EXAMPLES });
   const profiler = new Profiler(deliveries.reader.message, deliveries.settings);
   for (const arrival of deliveries) {
     profiler.add(arrival);

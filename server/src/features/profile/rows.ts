@@ -95,10 +95,12 @@ function spreadOf({
   numbers,
   strings,
   lists,
+  types,
 }: FieldProfile): { of: NonNullable<FieldRow['histogram']>['of']; distribution: Distribution } | undefined {
   if (role === 'id' || role === 'time') return lists && { of: 'lengths', distribution: lists.lengths };
   const [own, inText] = [numbers?.distribution, strings?.distribution];
-  if (inText && inText.count > (own?.count ?? 0)) return { of: 'numeric texts', distribution: inText };
+  if (inText && inText.count > (own?.count ?? ((types.string ?? 0) - (strings?.empty ?? 0)) * 0.9))
+    return { of: 'numeric texts', distribution: inText };
   return own ? { of: 'numbers', distribution: own } : lists && { of: 'lengths', distribution: lists.lengths };
 }
 

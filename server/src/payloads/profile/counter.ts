@@ -8,8 +8,12 @@ import { DECIMAL_TEXT, formatOf, INTEGER_TEXT, NO_FORMAT, numberIn } from './sca
 /** A field with more values than this is no enum. */
 export const MAX_VALUES = 48;
 const MAX_VALUE_LENGTH = 80;
-/** Further keys of one object count as the entries of a map, and so do all new keys once there are this many places. */
-const [MAX_FIELDS, MAX_PLACES] = [1000, 40_000];
+/** Further keys of one object count as the entries of a map. */
+const MAX_FIELDS = 1000;
+/** So many keys that its first object did not have make a place look like a map. Inside such a one, the second do. */
+const [MANY_LATE, MANY_LATE_IN_MAP] = [64, 4];
+/** Past so many places in all, new keys count as entries too: first those of what looks like a map, and then any. */
+const [CROWDED, MAX_PLACES] = [20_000, 100_000];
 /** What is deeper counts as a list or an object, but is not looked into. */
 const MAX_DEPTH = 64;
 
@@ -68,11 +72,17 @@ export class Counter {
   private members: Counter[] | undefined = undefined;
   /** How many fields no object has lacked yet. */
   private steady = 0;
+  /** How many fields the first object lacked. */
+  private late = 0;
   /** Which of its parent's objects last had it, and at which token. */
   private holder = 0;
   private token = 0;
 
-  constructor(private readonly depth = 0) {}
+  constructor(
+    private readonly depth = 0,
+    /** Whether it is under a key that may be data. */
+    private readonly isInMap = false,
+  ) {}
 
   add(visit: Visit, token: number): void {
     const { tape } = visit;
@@ -180,12 +190,14 @@ export class Counter {
     let field = fields.get(name);
     if (!field) {
       if (this.isFull || isIdLike(name)) return undefined;
-      // A map that has used up the room must not cost a small object its next field.
-      this.isFull = fields.size >= (visit.places < MAX_PLACES ? MAX_FIELDS : visit.places < MAX_PLACES * 2 ? 32 : 0);
+      // A map that has used up the room must not cost another object its next field.
+      const isLate = this.kinds[OBJECT] !== 1;
+      const isMap = this.late >= (this.isInMap ? MANY_LATE_IN_MAP : MANY_LATE);
+      this.isFull = fields.size >= MAX_FIELDS || visit.places >= (isMap ? CROWDED : MAX_PLACES);
       if (this.isFull) return undefined;
-      fields.set(name, (field = this.child(visit)));
-      if (this.kinds[OBJECT] === 1) this.steady++;
-      else field.firstAbsence = this.examples[OBJECT];
+      fields.set(name, (field = this.child(visit, isMap)));
+      if (isLate) field.firstAbsence = this.examples[OBJECT];
+      this[isLate ? 'late' : 'steady']++;
     }
     const spelling = { name, hash: tape.hash(key), field, next: undefined };
     if (this.keys.size < MAX_FIELDS * 2) this.keys.set(spelling.hash, spelling);
@@ -200,8 +212,8 @@ export class Counter {
     }
   }
 
-  private child(visit: Visit): Counter {
+  private child(visit: Visit, isInMap = false): Counter {
     visit.places++;
-    return new Counter(this.depth + 1);
+    return new Counter(this.depth + 1, this.isInMap || isInMap);
   }
 }

@@ -8,7 +8,7 @@ import { FACTS, UNTYPED } from './profile';
 import type { BadRecord, Disorder, EventProfile, EventSettings, Found, Location, Profile } from './profile';
 import { summarize } from './summarize';
 
-const MAX_EXAMPLES = 20;
+export const MAX_EXAMPLES = 20;
 /** More than this are no event types, but the values of a field that was taken for one. */
 export const MAX_EVENTS = 1000;
 /** The event type of all that come after those. */

@@ -3,7 +3,7 @@ import { ARRAY, FALSE, FRACTION, INTEGER, NULL, OBJECT, STRING, TRUE } from '../
 import { textMemo } from '../../text/memo';
 import type { Counter } from './counter';
 import type { DistributionCounter } from './distribution';
-import { mergeFields } from './merge';
+import { foldMap } from './maps';
 import { ID_NAME, isIdLike, snakeCase, TIME_NAME } from './names';
 import { FORMATS, type FieldProfile, type Format, type Location, type StringProfile, type ValueType } from './profile';
 import { epochOf } from './scalars';
@@ -20,7 +20,6 @@ const TYPES = new Map<number, ValueType>([
 ]);
 /** From 2001 to 2049. */
 const [FIRST_TIME, LAST_TIME] = [1e12, 2.5e12];
-const FULL_NAME = /^\p{Lu}\p{Ll}+(?: \p{Lu}[\p{L}.'-]*)+$/u;
 
 /** `name` is its key, or that of the list that it is an item of. */
 export function summarize(counter: Counter, name = '', of = counter.present): FieldProfile {
@@ -77,46 +76,7 @@ function formatsOf(counts: readonly number[]): StringProfile['formats'] {
 function membersOf(counter: Counter, objects: number): Pick<FieldProfile, 'fields' | 'entries'> {
   const fields = new Map([...(counter.fields ?? [])].map(([key, field]) => [key, summarize(field, key, objects)]));
   const entries = counter.entries && summarize(counter.entries);
-  const folded = dataKeysOf(fields, objects, counter.isFull, entries);
-  if (folded.length === 0) return { fields, entries };
-  const merged = mergeFields(
-    [...folded.flatMap((key) => fields.get(key) ?? []), ...(entries ? [entries] : [])],
-    counter.payloads,
-  );
-  for (const key of folded) fields.delete(key);
-  return { fields, entries: { ...merged, examples: { ...merged.examples, absent: undefined } } };
-}
-
-/** The keys that look like names one by one, but together prove to be data. */
-function dataKeysOf(
-  fields: ReadonlyMap<string, FieldProfile>,
-  objects: number,
-  isFull: boolean,
-  entries: FieldProfile | undefined,
-): string[] {
-  const unsteady = [...fields].filter(([, { present }]) => present < objects || objects === 1);
-  const rare = unsteady.filter(([, { present }]) => present * 2 <= objects || objects === 1);
-  const keysOf = (some: typeof rare): string[] => some.map(([key]) => key);
-  if (isFull) return keysOf(rare);
-  const kinds = new Set(unsteady.flatMap(([, { types }]) => Object.keys(types).filter((type) => type !== 'null')));
-  const isAlike = kinds.size === 1 && unsteady.length === fields.size;
-  // Most are plainly ids, so the rest are ids that happen to look like words.
-  if (isAlike && entries && entries.present > rare.reduce((sum, [, { present }]) => sum + present, 0))
-    return keysOf(rare);
-  // Each object has keys of its own.
-  if (
-    isAlike &&
-    objects >= 8 &&
-    fields.size >= 16 &&
-    rare.filter(([, { present }]) => present * 4 <= objects).length >= fields.size * 0.9
-  )
-    return keysOf(unsteady);
-  // Such as `user_17` and `SKU-204`, but not `line1` and `line2`.
-  const numbered = unsteady.filter(([key]) => /\d/.test(key));
-  const stems = new Set(numbered.map(([key]) => key.replace(/\d+/g, '')));
-  if (numbered.length >= stems.size * 8 && numbered.length > 0) return keysOf(numbered);
-  const people = rare.filter(([key]) => FULL_NAME.test(key));
-  return isAlike && objects > 1 && people.length * 2 > fields.size ? keysOf(people) : [];
+  return foldMap({ fields, entries }, objects, counter.payloads, counter.isFull);
 }
 
 /** Most names are in many event types. */
