@@ -53,11 +53,13 @@ export class ProbeDocuments implements vscode.TextDocumentContentProvider, vscod
     const name = flowUri.slice(flowUri.lastIndexOf('/') + 1).replace(/\.ya?ml$/i, '');
     const query = JSON.stringify({ uri: flowUri, flow });
     const uri = vscode.Uri.from({ scheme: SCHEME, path: `/${decodeURIComponent(name)}.probe.txt`, query });
-    await vscode.window.showTextDocument(uri, {
+    const editor = await vscode.window.showTextDocument(uri, {
       viewColumn: columnOf(uri) ?? vscode.ViewColumn.Beside,
       preserveFocus: true,
       preview: false,
     });
+    // They would be taken for those of the flow.
+    editor.options = { lineNumbers: vscode.TextEditorLineNumbersStyle.Off };
   }
 
   provideTextDocumentContent(uri: vscode.Uri): string {
@@ -106,7 +108,7 @@ function targetOf(uri: vscode.Uri): Target {
   return JSON.parse(uri.query) as Target;
 }
 
-function columnOf(uri: vscode.Uri): vscode.ViewColumn | undefined {
+export function columnOf(uri: vscode.Uri): vscode.ViewColumn | undefined {
   return vscode.window.visibleTextEditors.find(({ document }) => document.uri.toString() === uri.toString())
     ?.viewColumn;
 }

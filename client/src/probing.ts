@@ -14,7 +14,7 @@ import {
 } from '../../server/src/lsp/protocol/probing';
 import { show } from './commands';
 import { registerFlowCommand, type Host } from './host';
-import { ProbeDocuments } from './probeDocuments';
+import { columnOf, ProbeDocuments } from './probeDocuments';
 
 export function registerProbing({ client }: Host): vscode.Disposable[] {
   const documents = new ProbeDocuments();
@@ -30,6 +30,9 @@ export function registerProbing({ client }: Host): vscode.Disposable[] {
     }),
     registerFlowCommand<FindingTarget>('saveFinding', async (target) => {
       const location = (await execute(SAVE_FINDING, target)) as FileLocation;
+      // From the report too, the fixture opens beside the flow.
+      const flow = vscode.Uri.parse(target.uri);
+      await vscode.window.showTextDocument(flow, { viewColumn: columnOf(flow) });
       await show(location, { save: true });
       return location;
     }),

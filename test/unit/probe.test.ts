@@ -71,10 +71,19 @@ describe('no wrong value', () => {
     ['a function that gives a default', '($or := function($v, $d) { $exists($v) ? $v : $d }; {"t": $or(n, 1) * 2})'],
     ['merged defaults', '{"t": $merge([{"n": 1}, $]).n * 2}'],
     ['a default for each item', '{"t": $sum([lines.((qty ?? 1) * 2)]) ?? 0}'],
+    ['a fallback for a sum within an item', '[rows.{"t": $sum(parts) ?? 0}]'],
+    ['a comparison with true', '{"gift": gift = true}'],
     ['a flag that turns', '{"valid": $exists(n), "t": n * 2}'],
     ['the time and a random number', '{"a": a, "at": $now(), "r": $random()}'],
   ])('%s', async (_, expression) => {
-    const report = await ofExpression(expression, { a: 'x', n: 3, o: { k: 1 }, ...LINES });
+    const report = await ofExpression(expression, {
+      a: 'x',
+      n: 3,
+      o: { k: 1 },
+      gift: true,
+      rows: [{ parts: [1, 2] }],
+      ...LINES,
+    });
     expect(quiet(report)).toEqual([]);
     expect(report.fields).not.toEqual([]);
   });
@@ -135,6 +144,25 @@ describe('a wrong value', () => {
       'silent l[].q removed «q»',
       "shape t quoted «trigger.body.t ?? ''»",
     ]);
+  });
+
+  test('a message for people only has to be JSON', async () => {
+    const chat = post(
+      `'{"content": "{{ trigger.body.a ?? "" }} {{ trigger.body | jq(".n") | first }}"}'`,
+      'chat',
+      'https://discord.com/api/x',
+    );
+    expect((await probed(flowOf(chat), { 'a.json': { a: 'x', n: 1 } })).found).toEqual([
+      'shape a quoted «trigger.body.a ?? ""»',
+    ]);
+  });
+
+  test('a record that a filter drops is rejected, and a fallback holds for each record', async () => {
+    const expression = `expression: '[$[kind = "a"].{"t": $sum(parts) ?? 0}]'`;
+    const rows = task('rows', TRANSFORM.replace('Value', 'Items'), 'from: "{{ inputs.file }}"', expression);
+    const flow = `id: a\nnamespace: b\ninputs:\n  - id: file\n    type: FILE\ntasks:\n${rows}`;
+    const report = await probed(flow, { 'a.jsonl': '{"kind": "a", "parts": [1, 2]}\n'.repeat(3) });
+    expect([quiet(report), report.table.kind.removed]).toEqual([[], 'rejected']);
   });
 
   test('in an address', async () => {

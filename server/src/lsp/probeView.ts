@@ -54,6 +54,12 @@ export function findingActions(
   ];
 }
 
+/** The report has half of the window, and its table must not be wrapped by the editor. */
+function wrapped(text: string, firstMargin: string, margin: string): string[] {
+  const parts = text.match(/[^]{1,80}$|[^]{1,79}(?:[ ,]|$)|[^]{80}/gu) ?? [];
+  return parts.map((part, index) => (index === 0 ? firstMargin : margin) + part.trim());
+}
+
 export function viewOf(file: FlowFile, { flow, report, isOutdated }: Probed): ProbeView {
   const summary = summaryOf(report);
   const lines = [
@@ -67,15 +73,11 @@ export function viewOf(file: FlowFile, { flow, report, isOutdated }: Probed): Pr
     const { message } = finding;
     const range = toRange(file.lines, markOf(file, finding));
     const line = lines.push('');
-    // The sentence has three parts: the damage, what happens, and why.
-    const parts = message
-      .replace(/, (?=`|the flow's)/, ',\n')
-      .replace(/(?<=fails|request): /, ':\n')
-      .split('\n');
-    const [first, ...rest] = [...parts, ...detailsOf(finding)];
-    lines.push(`${finding.finding.toUpperCase()}  ${first}`, ...rest.map((part) => `  ${part}`));
+    lines.push(...wrapped(`${finding.finding.toUpperCase()}  ${message}`, '', '  '));
+    lines.push(...detailsOf(finding).flatMap((detail) => wrapped(detail, '  ', '    ')));
     return { id: idOf(finding), message, range, line };
   });
-  if (report.omissions.length > 0) lines.push('', ...report.omissions);
+  if (report.omissions.length > 0)
+    lines.push('', ...report.omissions.flatMap((omission) => wrapped(omission, '', '  ')));
   return { flow, summary, text: `${lines.join('\n')}\n`, findings };
 }

@@ -18,6 +18,7 @@ import { isContainer, keysOf, spotsIn, type Spot } from './spots';
 import { templateFormulas } from './templateFormula';
 
 export interface Injury {
+  /** In a file of records, it starts at the record. */
   readonly spot: Spot;
   readonly change: ChangeName;
   readonly before: Value;
@@ -52,8 +53,11 @@ export class Effects {
     if (key !== undefined) this.reached.set(key, { ...injury, status: 'copied' });
   }
 
-  private get isPerItem(): boolean {
-    return this.injury.spot.some((step) => typeof step === 'number');
+  /** The key of the list whose item is damaged, if one is. The payload's own is empty. */
+  private get list(): string | undefined {
+    const { spot } = this.injury;
+    const index = spot.findLastIndex((step) => typeof step === 'number');
+    return index < 0 ? undefined : (keysOf(spot.slice(0, index)).at(-1) ?? '');
   }
 
   /** Products are added in the order of the run. */
@@ -65,6 +69,8 @@ export class Effects {
       product,
     }));
     this.all.push(...effects);
+    // No step reads what a request has sent.
+    if (product.step?.request) return;
     const resultKey = product.step?.resultKey ?? 'value';
     for (const effect of effects) this.reached.set(keysOf(effect.spot).at(-1) ?? resultKey, effect);
   }
@@ -88,7 +94,7 @@ export class Effects {
     if (passedOn) return { status: passedOn.status, span: passedOn.span };
     if (isContainer(before) && typeof after === 'string' && isGarbled(after, before, spot, product))
       return { status: 'garbled', span: this.printIn(product.step, product.part) };
-    const formulas = this.sources.formulasOf(this.report, product, keysOf(spot), this.isPerItem);
+    const formulas = this.sources.formulasOf(this.report, product, keysOf(spot), this.list);
     const touched = this.touched(formulas);
     const judgements = (touched.length > 0 ? touched : [formulas[0]]).map((formula) =>
       this.through(formula, difference),
@@ -149,7 +155,7 @@ export class Effects {
     const calculates = formula?.kind === 'sum' || formula?.kind === 'arithmetic';
     if (before === undefined || formula?.kind === 'copy') return false;
     if (Array.isArray(before) && Array.isArray(after)) {
-      const isItemDropped = after.length < before.length && this.isPerItem;
+      const isItemDropped = after.length < before.length && this.list !== undefined;
       return isItemDropped && readsDamage && (calculates || before.some(isContainer));
     }
     if (isContainer(before)) return false;

@@ -14,13 +14,13 @@ interface Expression {
 }
 
 /**
- * What may have made the value under some keys of a transform's result, the likeliest first. With `isPerItem` the
- * damage is to one item of a list, so a fallback for all of them together does not meet it.
+ * What may have made the value under some keys of a transform's result, the likeliest first. If the damage is to an
+ * item, `list` is the key of its list: a fallback for all items together does not meet it.
  */
 export function jsonataFormulas(
   { tree, scopes, toFile }: Expression,
   keys: readonly string[],
-  isPerItem: boolean,
+  list: string | undefined,
 ): Formula[] {
   const pairs = tree.nodes.flatMap((node) => ('pairs' in node ? node.pairs : []));
   const keyOf = (node: Node): string[] =>
@@ -42,9 +42,7 @@ export function jsonataFormulas(
       const key = node.kind === 'name' ? node.name : node.kind === 'string' ? node.value : undefined;
       if (key === undefined || (node.kind === 'string' && !isKeyOfRead(node, scopes))) return [];
       const read = node.kind === 'string' && node.parent?.kind === 'call' ? node.parent : node;
-      return [
-        { key, span: toFile(node), isGuarded: defaults.has(key) || isGuarded(read, scopes, isPerItem, new Set()) },
-      ];
+      return [{ key, span: toFile(node), isGuarded: defaults.has(key) || isGuarded(read, scopes, list, new Set()) }];
     });
     const calls = [...own].map((node) => scopes.builtinOf(node)?.name ?? '');
     const calculates =
@@ -123,11 +121,19 @@ function isCopy(node: Node, scopes: Scopes): boolean {
   }
 }
 
+/** Whether a call takes all items of a list, rather than standing where each is looked at in turn. */
+function spansList(call: Node, list: string, scopes: Scopes): boolean {
+  const isForEach = (node: Node): boolean =>
+    node.kind === 'lambda' || (node.parent?.kind === 'path' && node.parent.steps[0] !== node);
+  const readsList = [...withDefinitions([call], scopes)].some((node) => node.kind === 'name' && node.name === list);
+  return readsList || ![call, ...ancestorsOf(call)].some(isForEach);
+}
+
 /** Follows the nothing that a node may give outwards, through variables and functions, to a test or a fallback. */
-function isGuarded(node: Node, scopes: Scopes, isPerItem: boolean, seen: Set<Node>): boolean {
+function isGuarded(node: Node, scopes: Scopes, list: string | undefined, seen: Set<Node>): boolean {
   if (seen.has(node)) return false;
   seen.add(node);
-  const goesOn = (next: Node): boolean => isGuarded(next, scopes, isPerItem, seen);
+  const goesOn = (next: Node): boolean => isGuarded(next, scopes, list, seen);
   const { parent } = node;
   if (!parent) return false;
   if (chainParentOf(node)) return goesOn(parent);
@@ -158,7 +164,10 @@ function isGuarded(node: Node, scopes: Scopes, isPerItem: boolean, seen: Set<Nod
       if (operator === '??' || operator === '?:') return left === node || goesOn(parent);
       if (operator === 'and' || operator === 'or') return true;
       if (operator === '=' || operator === '!=')
-        return (other.kind === 'literal' && other.value === null) || (other.kind === 'string' && other.value === '');
+        return (
+          (other.kind === 'literal' && typeof other.value !== 'number') ||
+          (other.kind === 'string' && other.value === '')
+        );
       if (operator !== '~>') return ARITHMETIC.has(operator) && goesOn(parent);
       const name = scopes.builtinOf(right.kind === 'call' ? right.callee : right)?.name ?? '';
       return TESTS.has(name) || meetsCall(name, parent);
@@ -168,7 +177,7 @@ function isGuarded(node: Node, scopes: Scopes, isPerItem: boolean, seen: Set<Nod
   }
 
   function meetsCall(name: string, call: Node): boolean {
-    if (isPerItem && AGGREGATES.has(name)) return false;
+    if (list !== undefined && AGGREGATES.has(name) && spansList(call, list, scopes)) return false;
     const isCompared = call.parent?.kind === 'binary' && /^(?:[<>]=?|!?=)$/.test(call.parent.operator);
     return (name === 'count' && isCompared) || goesOn(call);
   }

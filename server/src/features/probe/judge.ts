@@ -41,8 +41,11 @@ export function judge(sources: Sources, sound: Observed, damaged: Observed, inju
     if (was && roundsBefore.get(stepOf(was)) === rounds.get(stepOf(was))) effects.add(was, product);
   }
   // A result that takes another way through the flow has been set aside, not passed on.
+  const isPassedOn = ({ isForwarded, step }: Product): boolean =>
+    isForwarded && (step?.request !== undefined || sound.route === damaged.route);
+  // A message for people may say anything, but it has to arrive.
   const forwarded = effects.all.filter(
-    ({ product }) => product.isForwarded && (product.step?.request !== undefined || sound.route === damaged.route),
+    ({ product, status }) => isPassedOn(product) || (status === 'garbled' && product.part === 'body'),
   );
   const harms = [...crashesOf(sources, damaged, effects, injury), ...harmsIn(sources, damaged, forwarded, injury)];
   return { verdict: harms[0]?.kind ?? harmlessVerdict(sound, damaged, injury), harms, isFelt: true };
@@ -88,7 +91,7 @@ function crashesOf(sources: Sources, damaged: Observed, effects: Effects, { chan
       const isUnparsed = /is not JSON/.test(step.summary);
       const print = isUnparsed ? effects.printIn(step) : undefined;
       const cause = print && change === 'quoted' ? UNESCAPED : step.summary;
-const earlier = sent.find((one) => report.steps.indexOf(one) < report.steps.indexOf(step));
+      const earlier = sent.find((one) => report.steps.indexOf(one) < report.steps.indexOf(step));
       return harm(nameOf(step), print ?? step.mark?.span ?? sources.labelOf(damaged.report, step), cause, earlier);
     });
 }
@@ -106,8 +109,8 @@ function harmsIn(sources: Sources, damaged: Observed, forwarded: readonly Effect
   const wrong = isFlagged ? [] : forwarded.filter(({ status }) => status === 'wrong');
   const telling = wrong.find(({ after }) => after !== undefined) ?? wrong[0];
   const byKey = new Map(wrong.toReversed().map((effect) => [keysOf(effect.spot).at(-1), whatOf(effect)]));
-byKey.delete(keysOf(telling?.spot ?? []).at(-1));
-const others = [...byKey.values()].reverse();
+  byKey.delete(keysOf(telling?.spot ?? []).at(-1));
+  const others = [...byKey.values()].reverse();
   const besides =
     others.length > 0 ? `; ${others.slice(0, 3).join(', ')} ${others.length > 1 ? 'change' : 'changes'} too` : '';
   const silent = telling

@@ -62,6 +62,7 @@ export function observe(flow: Flow, report: RunReport): Observed {
         product('uri', request.uri),
         product('headers', JSON.stringify(request.headers)),
       ];
+    if (request) return [product('body', request.body ?? '')];
     if (step.outputs === undefined) return [];
     if (records) return [product('records', `[${records.first.join()}]`)];
     if (step.type !== TRANSFORM_VALUE && !RELAYS.includes(step.type)) return [];

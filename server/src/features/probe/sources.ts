@@ -54,7 +54,7 @@ export class Sources {
   }
 
   /** What may have made the value under some keys of a product. All places are in the flow's own text. */
-  formulasOf(report: RunReport, { step, part }: Product, keys: readonly string[], isPerItem: boolean): Formula[] {
+  formulasOf(report: RunReport, { step, part }: Product, keys: readonly string[], list: string | undefined): Formula[] {
     const flow = step?.subflow === undefined ? this.flow : this.subflows.get(step.subflow);
     if (!flow) return [];
     const task = step && flow.task(step.id);
@@ -64,8 +64,8 @@ export class Sources {
     const toFile = (range: Span): Span =>
       transform?.scalar.toFile(kept === undefined ? range : span(0, transform.scalar.value.trimEnd().length)) ?? range;
     const formulas = tree
-      ? jsonataFormulas({ tree, scopes: Scopes.of(tree), toFile }, keys, isPerItem)
-      : templateFormulas(flow, task, part, keys.at(-1), isPerItem);
+      ? jsonataFormulas({ tree, scopes: Scopes.of(tree), toFile }, keys, list)
+      : templateFormulas(flow, task, part, keys.at(-1), list !== undefined);
     if (step?.subflow === undefined) return formulas;
     const call = this.labelOf(report, step);
     return formulas.map((one) => ({ ...one, span: call, reads: one.reads.map((read) => ({ ...read, span: call })) }));

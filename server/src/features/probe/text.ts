@@ -1,5 +1,5 @@
 /** The words of a report, for a terminal and for the editor. */
-import { abbreviate, count } from '../../text/words';
+import { count } from '../../text/words';
 import { CHANGE_NAMES, type ProbeFinding, type ProbeReport, type Verdict } from './report';
 
 const MAX_PAYLOAD_WIDTH = 600;
@@ -16,7 +16,7 @@ export function summaryOf({ findings, trials, probed }: ProbeReport): string {
 }
 
 export function shownPayload({ payload }: ProbeFinding): string {
-  return abbreviate(payload, MAX_PAYLOAD_WIDTH);
+  return payload.length > MAX_PAYLOAD_WIDTH ? `${payload.slice(0, MAX_PAYLOAD_WIDTH).toWellFormed()}…` : payload;
 }
 
 /** The lines under a finding. */
@@ -35,17 +35,20 @@ export function detailsOf(finding: ProbeFinding): string[] {
 export function tableOf({ fields }: ProbeReport, tint = (text: string, _verdict: Verdict): string => text): string[] {
   const changes = CHANGE_NAMES.filter((name) => fields.some(({ verdicts }) => verdicts[name]));
   const width = Math.min(60, Math.max('field'.length, ...fields.map(({ path }) => path.length)));
+  const textOf = (verdict: Verdict | undefined): string =>
+    verdict === 'crash' || verdict === 'silent' || verdict === 'shape' ? verdict.toUpperCase() : (verdict ?? NOT_TRIED);
+  const columns = changes.map((name) => ({
+    name,
+    size: Math.max(name.length, ...fields.map(({ verdicts }) => textOf(verdicts[name]).length)),
+  }));
   const row = (label: string, cells: readonly string[]): string => [label.padEnd(width), ...cells].join('  ').trimEnd();
-  const cell = (verdict: Verdict | undefined): string => {
-    const isHarm = verdict === 'crash' || verdict === 'silent' || verdict === 'shape';
-    const text = isHarm ? verdict.toUpperCase() : (verdict ?? NOT_TRIED);
-    return (verdict ? tint(text, verdict) : text) + ' '.repeat('tolerated'.length - text.length);
-  };
-  const heads = changes.map((name) => name.padEnd('tolerated'.length));
+  const cell = (verdict: Verdict | undefined, size: number): string =>
+    (verdict ? tint(textOf(verdict), verdict) : NOT_TRIED) + ' '.repeat(size - textOf(verdict).length);
+  const heads = columns.map(({ name, size }) => name.padEnd(size));
   const rows = fields.map(({ path, verdicts }) =>
     row(
       path,
-      changes.map((name) => cell(verdicts[name])),
+      columns.map(({ name, size }) => cell(verdicts[name], size)),
     ),
   );
   return rows.length > 0 ? [row('field', heads), ...rows] : ['The flow reads no single field of these payloads.'];

@@ -38,7 +38,7 @@ export async function tryChange(bench: Bench, sound: Sound, spot: Spot, change: 
   const payload = withValue(sound.payload, spot, result.value);
   const run = await bench.run(sound.subject, payload);
   const ruling = judge(bench.sources, sound.run, run, {
-    spot,
+    spot: sound.subject.specimen.isRecords ? spot.slice(1) : spot,
     change: change.name,
     before,
     after: result.value ?? undefined,
@@ -52,7 +52,7 @@ export class Trials {
   private readonly table = new Map<string, { isRead: boolean; verdicts: Partial<Record<ChangeName, Verdict>> }>();
   private readonly felt = new Set<string>();
   private readonly readByRoute = new Map<string, Set<string>>();
-private readonly repeats = new Map<string, number>();
+  private readonly repeats = new Map<string, number>();
 
   constructor(private readonly bench: Bench) {}
 
@@ -68,9 +68,11 @@ private readonly repeats = new Map<string, number>();
   }
 
   /** The fields that the flow reads on one way through it. */
-readOn(route: string): string[] { return [...(this.readByRoute.get(route) ?? [])]; }
+  readOn(route: string): string[] {
+    return [...(this.readByRoute.get(route) ?? [])];
+  }
 
-/** Gives whether it got to the end. */
+  /** Gives whether it got to the end. */
   async damage(sound: Sound, onProgress: (share: number) => void): Promise<boolean> {
     const fields = new Map<string, Spot[]>();
     for (const [spot, value] of spotsIn(sound.payload)) {
@@ -134,7 +136,7 @@ readOn(route: string): string[] { return [...(this.readByRoute.get(route) ?? [])
       row.verdicts[change.name] = verdict;
     if (isFelt) this.felt.add(`${path} ${change.name}`);
     const { route } = trial.sound.run;
-if (isFelt) this.readByRoute.set(route, (this.readByRoute.get(route) ?? new Set<string>()).add(path));
-if (harms.length > 0) this.harmful.push(trial);
+    if (isFelt) this.readByRoute.set(route, (this.readByRoute.get(route) ?? new Set<string>()).add(path));
+    if (harms.length > 0) this.harmful.push(trial);
   }
 }
