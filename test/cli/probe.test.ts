@@ -100,6 +100,8 @@ test('an unreadable fixture is named, and control characters do not reach the te
 test.each([
   [{ 'f.yaml': TRUSTING }, 'The flow has no fixture.'],
   [{ 'f.yaml': TRUSTING, 'f.fixtures/a.json': '{}' }, 'No fixture has a payload that the flow accepts.'],
+  [{ 'f.yaml': flowOf(post('x')), 'f.fixtures/a.json': '{"a": 1}' }, 'The flow reads no field'],
+  [{ 'f.yaml': flowOf(post('"{{ 1 | nope }}"')), 'f.fixtures/a.json': '{}' }, 'fails at `send` (Filter [nope]'],
   [{ 'f.yaml': 'a: 1' }, 'is not a flow'],
   [{ 'f.yaml': flowOf(post() + post()) }, 'Kestra would refuse'],
 ])('it cannot do the job: %#', (files, reason) => {

@@ -73,6 +73,9 @@ describe('no wrong value', () => {
     ['a default for each item', '{"t": $sum([lines.((qty ?? 1) * 2)]) ?? 0}'],
     ['a fallback for a sum within an item', '[rows.{"t": $sum(parts) ?? 0}]'],
     ['a comparison with true', '{"gift": gift = true}'],
+    ['a sum that starts at 0', '{"t": $sum($append([0], rows[0].parts)), "u": $sum([n, 0])}'],
+    ['a look-up in a list of one', '{"city": places[kind = "home"].city, "main": places[main].city}'],
+    ['a verdict that is calculated', '{"is_valid": $count(lines.qty) = 2, "t": $sum([lines.qty])}'],
     ['a flag that turns', '{"valid": $exists(n), "t": n * 2}'],
     ['the time and a random number', '{"a": a, "at": $now(), "r": $random()}'],
   ])('%s', async (_, expression) => {
@@ -81,6 +84,7 @@ describe('no wrong value', () => {
       n: 3,
       o: { k: 1 },
       gift: true,
+      places: [{ kind: 'home', main: true, city: 'A' }],
       rows: [{ parts: [1, 2] }],
       ...LINES,
     });
@@ -95,6 +99,20 @@ describe('no wrong value', () => {
     `{{ trigger.body | jq('{a, n}') | first | toJson }}`,
   ])('%s', async (body) => {
     expect(quiet(await ofBody(body, { a: 'x', n: 3 }))).toEqual([]);
+  });
+
+  test('a copy in a form or a query', async () => {
+    const [copy, fallback] = ["{{ trigger.body | jq('.a') | first }}", "{{ (trigger.body.b ?? '-') | urlencode }}"];
+    const form = task(
+      'send',
+      'http.Request',
+      'method: POST',
+      `uri: "https://example.com/?b=${fallback}"`,
+      `params:\n    a: "${copy}"`,
+      `formData:\n    a: "${copy}"`,
+    );
+    const { found, table } = await probed(flowOf(form), { 'a.json': { a: 'x@y', b: 'z' } });
+    expect([found, Object.keys(table)]).toEqual([[], ['a', 'b']]);
   });
 
   test('a default in an earlier transform, a subflow or a file', async () => {
@@ -117,6 +135,8 @@ describe('no wrong value', () => {
 describe('a wrong value', () => {
   test.each([
     ['{"name": a & " " & (b ?? "")}', { a: 'x', b: 'y' }, ['silent a removed «a»']],
+    ['{"t": $sum([0, lines.qty])}', LINES, ['silent lines[].qty removed «qty»']],
+    ['($l := [lines]; {"t": $sum($l.qty ?? 0)})', LINES, ['silent lines[].qty removed «qty»']],
     ['{"paid": state = "paid"}', { state: 'paid' }, ['silent state removed «state»']],
     ['{"t": $sum(lines.qty) ?? 0}', LINES, ['silent lines[].qty removed «qty»']],
     ['{"t": $sum(lines.qty)}', LINES, ['shape lines empty «$sum(lines.qty)»', 'silent lines[].qty removed «qty»']],

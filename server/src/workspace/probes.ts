@@ -7,7 +7,7 @@ import type { Change, Session } from './session';
 import { refusalOf } from './workspace';
 
 /** A probe that took no longer than this is done again after each change, when typing pauses. */
-const MAX_REPEATED_MS = 3000;
+const MAX_REPEATED_MS = 10_000;
 const PAUSE_MS = 400;
 
 export interface Probed {

@@ -103,8 +103,13 @@ function gather(workspace: Workspace, path: string, set: FixtureSet): { fixtures
 
 function resultOf(workspace: Workspace, { path, file }: FlowSource, found: ProbeReport, unread: string[]): ProbeResult {
   const omissions = [...found.omissions, ...unread];
-  if (found.probed === 0)
-    return { kind: 'impossible', reason: ['No fixture has a payload that the flow accepts.', ...omissions].join(' ') };
+  if (found.trials === 0) {
+    const lack =
+      found.probed === 0
+        ? 'No fixture has a payload that the flow accepts.'
+        : 'The flow reads no field of its fixtures.';
+    return { kind: 'impossible', reason: [lack, ...omissions].join(' ') };
+  }
   const ignored = ignoredRanges(file);
   const findings = found.findings.filter(
     (finding) =>

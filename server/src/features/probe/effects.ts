@@ -29,6 +29,8 @@ export interface Injury {
 type Status = 'copied' | 'handled' | 'garbled' | 'reshaped' | 'wrong';
 const GRAVITY: readonly Status[] = ['copied', 'handled', 'reshaped', 'wrong', 'garbled'];
 
+const VERDICT_KEY = /valid|error|missing|problem|^(?:is_?)?(?:ok|complete|accepted|rejected)$/i;
+
 interface Judgement {
   readonly status: Status;
   /** Where it first went wrong, if that is in this flow's text. */
@@ -92,6 +94,7 @@ export class Effects {
         keysOf(earlier.spot).at(-1) === key && isSame(earlier.before, before) && isSame(earlier.after, after),
     );
     if (passedOn) return { status: passedOn.status, span: passedOn.span };
+    if (isVerdict(difference)) return { status: 'handled' };
     if (isContainer(before) && typeof after === 'string' && isGarbled(after, before, spot, product))
       return { status: 'garbled', span: this.printIn(product.step, product.part) };
     const formulas = this.sources.formulasOf(this.report, product, keysOf(spot), this.list);
@@ -170,6 +173,11 @@ export class Effects {
   private wasInPayload(list: Value): boolean {
     return [...spotsIn(this.injury.before)].some(([spot, value]) => spot.length > 0 && isSame(value, list));
   }
+}
+
+/** Whether a flow says here what it makes of the payload, however it works that out. */
+function isVerdict({ spot, before, after }: Difference): boolean {
+  return typeof before === 'boolean' && typeof after === 'boolean' && VERDICT_KEY.test(keysOf(spot).at(-1) ?? '');
 }
 
 function isGarbled(text: string, before: Value, spot: Spot, { part }: Product): boolean {

@@ -1,4 +1,4 @@
-import { ancestorsOf, argumentsOf, chainParentOf, subtree, type Node, type Tree } from '../../jsonata/ast';
+import { ancestorsOf, argumentsOf, chainParentOf, childrenOf, subtree, type Node, type Tree } from '../../jsonata/ast';
 import type { Scopes } from '../../jsonata/scopes';
 import type { Span } from '../../text/span';
 import type { Formula } from './formula';
@@ -121,6 +121,22 @@ function isCopy(node: Node, scopes: Scopes): boolean {
   }
 }
 
+function isZero(node: Node): boolean {
+  return node.kind === 'array' ? node.items.some(isZero) : node.kind === 'literal' && node.value === 0;
+}
+
+/** Whether the path that a step is in gathers it from every item of the list. */
+function leavesItem(step: Node, list: string | undefined, scopes: Scopes): boolean {
+  const isList = (node: Node | undefined): boolean => {
+    if (node?.kind === 'path' || node?.kind === 'array') return isList(childrenOf(node).at(-1));
+    if (node?.kind !== 'variable') return node?.kind === 'name' && node.name === list;
+    const value = scopes.valueOf(node);
+    return value !== undefined && value.end <= node.start && isList(value);
+  };
+  const steps = step.parent?.kind === 'path' ? step.parent.steps : [];
+  return steps.slice(0, steps.indexOf(step)).some(isList);
+}
+
 /** Whether a call takes all items of a list, rather than standing where each is looked at in turn. */
 function spansList(call: Node, list: string, scopes: Scopes): boolean {
   const isForEach = (node: Node): boolean =>
@@ -136,7 +152,7 @@ function isGuarded(node: Node, scopes: Scopes, list: string | undefined, seen: S
   const goesOn = (next: Node): boolean => isGuarded(next, scopes, list, seen);
   const { parent } = node;
   if (!parent) return false;
-  if (chainParentOf(node)) return goesOn(parent);
+  if (chainParentOf(node)) return !leavesItem(node, list, scopes) && goesOn(parent);
   switch (parent.kind) {
     case 'block':
       return parent.expressions.at(-1) === node && goesOn(parent);
@@ -149,8 +165,8 @@ function isGuarded(node: Node, scopes: Scopes, list: string | undefined, seen: S
     case 'filter':
       return true;
     case 'array':
-      // `[a, 0][0]` is an old way to write a default.
-      return parent.items.length > 1 ? parent.parent?.kind === 'filter' : goesOn(parent);
+      // `[a, 0][0]` and `$sum([a, 0])` are old ways to write a default.
+      return parent.items.length > 1 ? parent.parent?.kind === 'filter' || parent.items.some(isZero) : goesOn(parent);
     case 'call': {
       const name = scopes.builtinOf(parent.callee)?.name;
       if (name !== undefined) return TESTS.has(name) || meetsCall(name, parent);
@@ -179,6 +195,7 @@ function isGuarded(node: Node, scopes: Scopes, list: string | undefined, seen: S
   function meetsCall(name: string, call: Node): boolean {
     if (list !== undefined && AGGREGATES.has(name) && spansList(call, list, scopes)) return false;
     const isCompared = call.parent?.kind === 'binary' && /^(?:[<>]=?|!?=)$/.test(call.parent.operator);
-    return (name === 'count' && isCompared) || goesOn(call);
+    const isSeeded = name === 'append' && call.kind === 'call' && call.args.some(isZero);
+    return (name === 'count' && isCompared) || isSeeded || goesOn(call);
   }
 }

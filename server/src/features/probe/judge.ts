@@ -133,7 +133,7 @@ function subjectOf(product: Product): string {
 function whatOf({ spot, product: { part } }: Effect): string {
   const inRecord = part === 'records' ? spot.slice(1) : spot;
   if (keysOf(inRecord).length === 0) return part === 'uri' ? 'the address' : part === 'body' ? 'a body' : 'a result';
-  return `${part === 'headers' ? 'the header ' : ''}${code(fieldAt(inRecord))}`;
+  return `${part === 'headers' ? 'the header ' : part === 'query' ? 'the parameter ' : ''}${code(fieldAt(inRecord))}`;
 }
 
 function valueWords(effect: Effect): string {

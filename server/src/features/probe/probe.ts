@@ -30,6 +30,9 @@ class Probe {
   /** The fixtures that each remark is about. */
   private readonly remarks = new Map<string, Set<string>>();
 
+  /** The first reason for which each step failed, which stands for the others. */
+  private readonly failures = new Map<string | undefined, string>();
+
   constructor(
     private readonly bench: Bench,
     private readonly host: ProbeHost,
@@ -88,7 +91,7 @@ class Probe {
       sound = { subject, payload: specimen.payload, run: await this.bench.run(subject, specimen.payload) };
     const { outcome } = sound.run;
     if (!isAccepted(outcome)) {
-      this.remark(`Left out, because ${whyNot(sound.run)}`, name);
+      this.remark(`Left out, because ${this.whyNot(sound.run)}`, name);
       return [];
     }
     if (isCut && sound.payload === short)
@@ -99,6 +102,16 @@ class Probe {
     if (outcome.kind === 'incomplete')
       this.remark(`Followed only as far as ${code(outcome.step?.id ?? 'inputs')}, which needs a mock`, name);
     return [sound];
+  }
+
+  private whyNot({ outcome: { kind, step, reason = '' } }: Observed): string {
+    if (kind === 'filtered') return 'the trigger turns the event away';
+    if (kind === 'rejected' || step?.mark?.isDeliberate) return 'the flow rejects the payload';
+    const why =
+      this.failures.get(step?.id) ??
+      `the run fails${step ? ` at ${code(step.id)}` : ''} (${abbreviate(reason, 120).replace(/\.$/, '')})`;
+    this.failures.set(step?.id, why);
+    return why;
   }
 
   /** One of each kind comes first, so that a limit cuts off repetitions. */
@@ -132,19 +145,21 @@ class Probe {
       return run?.[part] === of.run[part] ? { ...of, payload, run } : undefined;
     };
     const lean = (await variant(whole, this.named(whole.payload), 'digest')) ?? whole;
-    const longer = await variant(lean, grown(lean.payload, this.isNamed), 'route');
+    const isSought = (value: Value): boolean =>
+      value === true || (typeof value === 'string' && value !== '' && this.bench.sources.names(value));
+    const longer =
+      (await variant(lean, grown(lean.payload, this.isNamed, isSought), 'route')) ??
+      (await variant(
+        lean,
+        grown(lean.payload, this.isNamed, () => false),
+        'route',
+      ));
     return longer ? [longer, lean] : [lean];
   }
 }
 
 function isEqual(a: Value, b: Value): boolean {
   return printJson(a) === printJson(b);
-}
-
-function whyNot({ outcome: { kind, step, reason = '' } }: Observed): string {
-  if (kind === 'filtered') return 'the trigger turns the event away';
-  if (kind === 'rejected' || step?.mark?.isDeliberate) return 'the flow rejects the payload';
-  return step ? `the run fails at ${code(step.id)}` : `the run fails (${abbreviate(reason, 120)})`;
 }
 
 function listed(names: readonly string[]): string {

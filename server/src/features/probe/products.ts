@@ -19,7 +19,7 @@ export interface Product {
   readonly key: string;
   /** `undefined` for the flow's own outputs. */
   readonly step: StepReport | undefined;
-  readonly part: 'result' | 'records' | 'body' | 'uri' | 'headers' | 'outputs';
+  readonly part: 'result' | 'records' | 'body' | 'uri' | 'query' | 'headers' | 'outputs';
   readonly text: string;
   readonly value: () => Value | undefined;
   readonly isForwarded: boolean;
@@ -56,12 +56,16 @@ export function observe(flow: Flow, report: RunReport): Observed {
       isForwarded: forwarded.has(step) || (step.subflow === undefined && leaving.has(step.id)),
     });
     const { request, records } = step;
-    if (request && forwarded.has(step))
+    if (request && forwarded.has(step)) {
+      const [address = '', ...query] = request.uri.split('?');
+      const isForm = Object.values(request.headers).some((value) => value.includes('x-www-form-urlencoded'));
       return [
-        product('body', request.body ?? ''),
-        product('uri', request.uri),
+        product('body', request.body ?? '', isForm ? readForm : readData),
+        product('uri', address),
+        product('query', query.join('?'), readForm),
         product('headers', JSON.stringify(request.headers)),
       ];
+    }
     if (request) return [product('body', request.body ?? '')];
     if (step.outputs === undefined) return [];
     if (records) return [product('records', `[${records.first.join()}]`)];
@@ -92,6 +96,10 @@ export function nameOf({ subflow, id }: StepReport): string {
 export function readData(text: string): Value | undefined {
   const value = /^\s*[[{]/.test(text) ? tryReadJson(text) : undefined;
   return isContainer(value) ? value : text;
+}
+
+function readForm(text: string): Value {
+  return new Map(new URLSearchParams(text));
 }
 
 /**

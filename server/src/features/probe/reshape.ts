@@ -41,21 +41,25 @@ export function pruned(value: Value, keeps: (spot: Spot) => boolean, spot: Spot 
   return new Map(kept.map(([key, member]) => [key, pruned(member, keeps, [...spot, key])]));
 }
 
-/** Each list of one item that passes a test has a second: only beside two does one show as another shape. */
-export function grown(value: Value, grows: (spot: Spot) => boolean, spot: Spot = []): Value {
-  if (value instanceof Map) return new Map([...value].map(([key, one]) => [key, grown(one, grows, [...spot, key])]));
-  if (!Array.isArray(value)) return value;
-  const items = value.map((item, index) => grown(item, grows, [...spot, index]));
-  return items.length === 1 && grows(spot) ? items.flatMap((item) => [item, twinOf(item)]) : items;
-}
-
-/** What names an item differs, so that a grouping or a look-up by it still finds one. */
-function twinOf(item: Value): Value {
-  if (!(item instanceof Map)) return item;
-  const other = (key: string, value: Value): Value => {
-    if (typeof value === 'string' && (isId([key]) || NAMING_KEY.test(key))) return `${value}2`;
-    if (!isId([key])) return value;
-    return typeof value === 'number' ? value + 1 : typeof value === 'bigint' ? value + 1n : value;
+/**
+ * Each list of one item that passes a test has a second: only beside two does one show as another shape. That one
+ * differs in what names an item and in the values that `differs` picks, so that a look-up by them still finds one.
+ */
+export function grown(value: Value, grows: (spot: Spot) => boolean, differs: (value: Value) => boolean): Value {
+  const other = (key: string, member: Value): Value => {
+    if (typeof member === 'boolean') return member && !differs(member);
+    if (typeof member === 'string')
+      return isId([key]) || NAMING_KEY.test(key) || differs(member) ? `${member}2` : member;
+    if (!isId([key])) return member;
+    return typeof member === 'number' ? member + 1 : typeof member === 'bigint' ? member + 1n : member;
   };
-  return new Map([...item].map(([key, value]) => [key, other(key, value)]));
+  const twinOf = (item: Value): Value =>
+    item instanceof Map ? new Map([...item].map(([key, member]) => [key, other(key, member)])) : item;
+  const visit = (inner: Value, spot: Spot): Value => {
+    if (inner instanceof Map) return new Map([...inner].map(([key, member]) => [key, visit(member, [...spot, key])]));
+    if (!Array.isArray(inner)) return inner;
+    const items = inner.map((item, index) => visit(item, [...spot, index]));
+    return items.length === 1 && grows(spot) ? [...items, ...items.map(twinOf)] : items;
+  };
+  return visit(value, []);
 }

@@ -7,7 +7,8 @@ import type { Product } from './products';
 
 const PROPERTIES: Partial<Record<Product['part'], readonly string[]>> = {
   body: ['body', 'formData'],
-  uri: ['uri', 'params'],
+  uri: ['uri'],
+  query: ['uri', 'params'],
   headers: ['headers'],
   outputs: ['outputs'],
 };
@@ -47,11 +48,11 @@ export function templateFormulas(
     : prints.map(({ site, print }) => formulaOf(site, print.value, isPerItem));
 }
 
-/** The last key of JSON or YAML before a place, on its line. */
+/** The last key of JSON, YAML or a query before a place, on its line. */
 function labelBefore(text: string, offset: number): string | undefined {
   const line = text.slice(text.lastIndexOf('\n', offset) + 1, offset).replace(/\{\{.*?\}\}/g, '');
-  const labels = [...line.matchAll(/"([^"\\]+)\\?"\s*:|^\s*([\w-]+):/g)];
-  return labels.at(-1)?.[1] ?? labels.at(-1)?.[2];
+  const labels = [...line.matchAll(/"([^"\\]+)\\?"\s*:|^\s*([\w-]+):|[?&]([\w-]+)=/g)];
+  return labels.at(-1)?.slice(1).find(Boolean);
 }
 
 function formulaOf(site: TemplateSite, value: Expression, isPerItem: boolean): Formula {
