@@ -85,6 +85,7 @@ describe('a starter', () => {
     expect([read('out/README.md'), existsSync(path('out/models'))]).toEqual(['mine', false]);
     expect(run('--force')).toMatchObject({ status: 0, stderr: expect.stringMatching(/Replaced out.README\.md/) });
     expect(read('out/models/webhook_orders_create.sql')).toContain("{{ ref('webhook_deliveries') }}");
+    expect(cli('export', 'dbt', 'in.jsonl', '--out', 'in.jsonl').stderr).toContain('--out takes a folder');
     write('out/tests/old.sql', '');
     expect(run()).toMatchObject({ status: 0, stderr: expect.stringContaining('will run too: tests/old.sql') });
   });

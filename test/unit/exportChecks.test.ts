@@ -53,6 +53,8 @@ describe('the checks of orders', () => {
       shipping__express: 'boolean',
       line_items__count: 'size',
     });
+    const [{ columns }] = planOfLines([`{"huge":"${'9'.repeat(35)}.5"}`]).tables;
+    expect(columns[0].type).toBe('text');
   });
 
   test('prove nothing from a small sample', () => {

@@ -20,7 +20,7 @@ import { OBSERVATIONS_TO_PROVE } from '../payloads/profile/verdict';
 import { PROFILE_FILE } from '../payloads/stored/format';
 import { abbreviate, code, count, nearest, number } from '../text/words';
 import { Deliveries } from '../workspace/deliveries';
-import { readText } from '../workspace/files';
+import { isFolder, readText } from '../workspace/files';
 import { canBeReadAgain } from '../workspace/lineWriter';
 import type { ProfileOptions } from '../workspace/profiling';
 import { writeWhole } from '../workspace/writing';
@@ -61,6 +61,9 @@ export async function exportStarter(
   paths: readonly string[],
   options: StarterOptions,
 ): Promise<void> {
+  const { out } = options;
+  if (out !== undefined && existsSync(out) && !isFolder(out))
+    throw new UsageError(`--out takes a folder, and ${out} is a file.`);
   const pace = new Pace();
   const { profile, input } = await read(paths, options, {
     onDelivery({ facts: { type = UNTYPED, time } }) {
@@ -73,7 +76,6 @@ export async function exportStarter(
   const { files, checks } = starterOf(plan, tool);
   if ([...profile.events.values()].some(({ found }) => found.deliveryId.length === 0))
     tell('note: deliveries without an id count as retries when their content is the same. --delivery-id names one.');
-  const { out } = options;
   if (out === undefined) {
     process.stdout.write(checks);
     return tell(

@@ -8,8 +8,8 @@ const ROUNDING = 0.0051;
 export const TOLERANCE = 0.006;
 /** Less evidence than this could be chance. Only rows with a total other than zero count. */
 const [MIN_ROWS, MIN_TOTALS] = [20, 3];
-/** Of each table, so that the pairs stay few. */
-const [MAX_AMOUNTS, MAX_FACTORS] = [200, 8];
+/** How many columns of a table are tried as each, so that the pairs stay few. */
+const [MAX_TOTALS, MAX_AMOUNTS, MAX_FACTORS] = [150, 40, 4];
 const QUANTITY = anyWordOf('quantity qty count unit seat night hour');
 const NUMERIC_TEXT = /^-?\d+(?:\.\d+)?$/;
 
@@ -84,7 +84,7 @@ function isOpen({ candidates, below }: Link): boolean {
 
 /** The likelier first: where every quantity was 1, price × quantity is still what is meant. */
 function candidatesOf(table: Table, lines: Table): Candidate[] {
-  const amounts = amountsOf(lines);
+  const amounts = amountsOf(lines).slice(0, MAX_AMOUNTS);
   const quantities = amounts.filter(({ name }) => QUANTITY.test(name) && !/price|amount|cost/.test(name));
   const integers = amounts.filter((one) => one.field.numbers?.values && !quantities.includes(one));
   const products = (factors: Column[]): Column[][] =>
@@ -94,7 +94,7 @@ function candidatesOf(table: Table, lines: Table): Candidate[] {
         amounts.flatMap((one) => (one === factor || quantities.includes(one) ? [] : [[one, factor]])),
       );
   const terms = [...products(quantities), ...amounts.map((one) => [one]), ...products(integers)];
-  const totals = amountsOf(table);
+  const totals = amountsOf(table).slice(0, MAX_TOTALS);
   return terms.flatMap((term) =>
     totals.map((total) => ({ total, term, held: 0, broken: 0, nonZero: 0, hasSeveralLines: false, totals: new Set() })),
   );
@@ -106,9 +106,11 @@ function amountsOf({ columns }: Table): Column[] {
     if (type === 'size' || type === 'exists' || role === 'id' || role === 'time' || numbers?.long) return false;
     const sizes = [numbers?.distribution, strings?.distribution].filter((one) => one !== undefined);
     const counted = sizes.reduce((sum, { count }) => sum + count, (types.null ?? 0) + (strings?.empty ?? 0));
-    return counted === present && sizes.some(({ buckets }) => buckets.some(([value]) => value !== 0));
+    return (
+      present >= MIN_ROWS && counted === present && sizes.some(({ buckets }) => buckets.some(([value]) => value !== 0))
+    );
   };
-  return columns.filter(isAmount).slice(0, MAX_AMOUNTS);
+  return columns.filter(isAmount);
 }
 
 function visit(links: readonly Link[], row: Value): void {

@@ -5,6 +5,9 @@ import { UNTYPED, type FieldProfile, type Format, type Profile } from '../profil
 import { verdictOf } from '../profile/verdict';
 import { asciiWordOf, Names, wordOf } from './identifiers';
 
+/** What `decimal(38, 9)` is sure to hold. */
+const MAX_DECIMAL = 1e28;
+
 /** `size` is the length of a list, and `exists` whether an object is there. */
 export type ColumnType = 'text' | 'number' | 'decimal' | 'boolean' | 'time' | 'local-time' | 'size' | 'exists';
 
@@ -105,5 +108,7 @@ function typeOf({ present, types, role, numbers, strings }: FieldProfile): Colum
   if (types.number === values) return 'number';
   if (texts('date-time') === values) return 'time';
   if (texts('local-date-time') === values) return 'local-time';
-  return texts('decimal') > 0 && texts('decimal', 'integer') + (types.number ?? 0) === values ? 'decimal' : 'text';
+  const isNumeric = texts('decimal') > 0 && texts('decimal', 'integer') + (types.number ?? 0) === values;
+  const sizes = [strings, numbers].flatMap((one) => one?.distribution?.buckets ?? []);
+  return isNumeric && sizes.every(([size]) => Math.abs(size) < MAX_DECIMAL) ? 'decimal' : 'text';
 }
