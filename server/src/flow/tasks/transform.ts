@@ -1,6 +1,7 @@
 /** What TransformValue and TransformItems share. */
 import type { Node, Tree } from '../../jsonata/ast';
 import { parseJsonata } from '../../jsonata/parse';
+import { refusalsOf } from '../../jsonata/run/dialect/refusals';
 import type { EngineSettings, Evaluation, Failure } from '../../jsonata/run/evaluate';
 import type { Rendered } from '../../pebble/render';
 import { Lines } from '../../text/lines';
@@ -27,9 +28,7 @@ export class StepExpression {
     private readonly rendered: Rendered,
   ) {
     this.tree = parseJsonata(rendered.text);
-    const template = this.tree.nodes.find(({ kind }) => kind === 'template');
-    const problem =
-      this.tree.problems[0] ?? (template && { span: template, message: "Kestra's JSONata has no template strings." });
+    const problem = this.tree.problems[0] ?? refusalsOf(this.tree)[0];
     if (!problem) return;
     const message = problem.message + this.placeOf(problem.span);
     throw new StepFailure(`Invalid JSONata expression. Error: ${message}`, this.markAt(problem.span, message));

@@ -9,6 +9,7 @@ import type { RunState } from './dialect/native';
 import { refusalsOf } from './dialect/refusals';
 import { EngineValues } from './engineValues';
 import { explain, type Failure, type Thrown } from './explain';
+import { assumeObjectInput } from './objectInput';
 import { compileText, depthBoundOf, isPure, Program } from './program';
 import { Tracer, type Trace } from './tracer';
 
@@ -40,7 +41,7 @@ const DEFAULT_MAX_DEPTH = 1000;
 const NONE: readonly never[] = [];
 const remembered = new WeakMap<Tree, { input: Value | undefined; maxDepth?: number; evaluation: Evaluation }>();
 const idleTracers = new WeakMap<Tree, { program: Program; tracer: Tracer }>();
-const untimedProgramOf = objectMemo((tree: Tree) => programOf(tree, undefined));
+const untimedProgramsOf = objectMemo((tree: Tree) => programsOf(tree, undefined));
 
 /** As `evaluateJsonata`, but the same tree on the same input object is not evaluated again. */
 export async function evaluateRemembering(
@@ -78,13 +79,14 @@ export function compileJsonata(tree: Tree, settings: EngineSettings = {}): Compi
   if (!canBeQuick(tree, settings) || settings.onCondition || refusalsOf(tree).length > 0)
     return { run: (input) => evaluateJsonata(tree, input, settings) };
   const { timeoutMs } = settings;
-  const program = lazy(() => (timeoutMs === undefined ? untimedProgramOf(tree) : programOf(tree, timeoutMs)));
+  const { forAny, forObjects } = timeoutMs === undefined ? untimedProgramsOf(tree) : programsOf(tree, timeoutMs);
   return {
     async run(input) {
       const values = new EngineValues(undefined, true);
       const state = stateOf(settings);
       try {
-        return outcomeOf(await program().evaluate(values.toEngine(input), state), values, state, NONE);
+        const program = input instanceof Map ? forObjects() : forAny();
+        return outcomeOf(await program.evaluate(values.toEngine(input), state), values, state, NONE);
       } catch {
         return trace(tree, input, settings, false);
       }
@@ -130,6 +132,15 @@ async function trace(
     const failure = explain(thrown as Thrown, { tree, tracer, ranges, values });
     return { value: undefined, failure, caveats: [...state.caveats], traces: tracer.traces };
   }
+}
+
+function programsOf(tree: Tree, timeoutMs: number | undefined): Record<'forAny' | 'forObjects', () => Program> {
+  const forObjects = lazy(() => {
+    const program = programOf(tree, timeoutMs);
+    assumeObjectInput(program.root);
+    return program;
+  });
+  return { forAny: lazy(() => programOf(tree, timeoutMs)), forObjects };
 }
 
 function programOf(tree: Tree, timeoutMs: number | undefined): Program {

@@ -1,4 +1,4 @@
-import { changed, union, within, without } from '../../shape/combine';
+import { union, within, without } from '../../shape/combine';
 import { absentIn, booleanIn, literalIn, stringIn, unknownIn } from '../../shape/make';
 import type { Shape } from '../../shape/shape';
 import { UNSEEN, type Worlds } from '../../shape/worlds';
