@@ -1,5 +1,5 @@
 import { XMLParser, XMLValidator } from 'fast-xml-parser';
-import { existsSync, readdirSync, rmSync } from 'node:fs';
+import { existsSync, readdirSync, rmSync, symlinkSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { stringify } from 'yaml';
 import { captureOf } from '../support/captures';
@@ -13,9 +13,7 @@ function testing(files) {
   const folder = project(files);
   const json = (...args) => {
     const result = folder.cli('test', '--format', 'json', ...(args.length > 0 ? args : ['shop.yaml']));
-    const { tests } = result.json();
-    const byName = Object.fromEntries(tests.map((one) => [one.name, one]));
-    return { ...result.json(), exit: result.status, byName, statuses: tests.map(({ status }) => status) };
+    return { ...result.json(), exit: result.status };
   };
   return { ...folder, json };
 }
@@ -213,6 +211,39 @@ test('a flow that Kestra would refuse, or that needs a mock, fails its tests', (
   const messageOf = (flow) => testing(shopWith({ 'a.json': GOOD }, flow)).json().tests[0].failures[0].message;
   expect(messageOf(SHOP.replace('id: send', 'id: shape'))).toContain('Kestra would refuse to load the flow.');
   expect(messageOf(needy)).toContain('Mock `script` under `tasks`.');
+});
+
+test('a link does not lead a snapshot out of the workspace', () => {
+  const { json, path, write } = testing({ ...shopWith({ 'a.json': GOOD }), '.git/HEAD': '' });
+  write('../outside/keep.snap.json', '{"version": 1}');
+  symlinkSync(path('../outside'), path('shop.fixtures/_expected'), 'junction');
+  expect(json('shop.yaml', '-u').tests[0].failures[0].message).toContain('outside the workspace');
+  expect(readdirSync(path('../outside'))).toEqual(['keep.snap.json']);
+});
+
+test('flows that share their fixtures have snapshots of their own', () => {
+  const sharing = (id) => `# fixtures: payloads\n${SHOP.replace('id: test', `id: ${id}`).replace('orders', id)}`;
+  const { json, path } = testing({ 'f/a.yaml': sharing('a'), 'f/b.yaml': sharing('b'), 'f/payloads/1.json': GOOD });
+  json('f', '-u');
+  expect(json('f')).toMatchObject({ tests: [{ snapshot: 'matches' }, { snapshot: 'matches' }], stale: [] });
+  expect(readdirSync(path('f/payloads/_expected'))).toEqual(['@demo.a', '@demo.b']);
+});
+
+test('a change to a late record of a batch fails its snapshot', () => {
+  const flow = flowOf(
+    task('get', 'http.Download', 'uri: https://example.com/a') +
+      task(
+        'rows',
+        'io.kestra.plugin.transform.jsonata.TransformItems',
+        'from: "{{ outputs.get.uri }}"',
+        'expression: n',
+      ),
+  );
+  const rows = '{"n": 1}\n'.repeat(3000);
+  const { json, write } = testing(shopWith({ 'a.jsonl': `${rows}{"n": 2}` }, flow));
+  expect(json('shop.yaml', '-u').exit).toBe(0);
+  write('shop.fixtures/a.jsonl', `${rows}{"n": 3}`);
+  expect(json().tests[0].failures[0].message).toContain('transformed.rows.digestOfTheRest');
 });
 
 test('the examples match their snapshots', () => {

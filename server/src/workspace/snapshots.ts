@@ -3,14 +3,14 @@ import { dirname, join } from 'node:path';
 import { globSync } from 'tinyglobby';
 import { escaped, readSnapshot, SNAPSHOT_ENDING, snapshotNameOf } from '../features/testing/snapshot';
 import { lazy } from '../shape/shape';
-import { confinedTo, FileError, type Files } from './files';
+import { confinedTo, FileError, isFolder, type Files } from './files';
 import { writeWhole } from './writing';
 import type { FixtureSet } from './fixtures';
 import type { FoundFlow } from './flowSearch';
 
 const FOLDER = '_expected';
 
-/** The snapshots of one flow, as they are on disk when a run of its tests starts. */
+/** The snapshots of one flow, for one run of its tests. */
 export class Snapshots {
   readonly folder: string;
   private readonly isInside: (path: string) => boolean;
@@ -28,10 +28,7 @@ export class Snapshots {
     this.isInside = confinedTo(roots);
   }
 
-  private readonly names = lazy((): ReadonlySet<string> => {
-    const found = this.isInside(this.folder) ? globSync(`**/*${SNAPSHOT_ENDING}`, { cwd: this.folder }) : [];
-    return new Set(found.filter((name) => !name.startsWith('@')));
-  });
+  private readonly hasAny = lazy((): boolean => this.isInside(this.folder) && isFolder(this.folder));
 
   pathOf(fixture: string): string {
     return join(this.folder, snapshotNameOf(fixture));
@@ -39,9 +36,10 @@ export class Snapshots {
 
   /** Throws `FileError`. */
   read(fixture: string): { path: string; text: string } | undefined {
-    if (!this.names().has(snapshotNameOf(fixture))) return undefined;
-    const path = this.confined(this.pathOf(fixture));
-    return { path, text: this.files.read(path) };
+    const path = this.hasAny() ? this.pathOf(fixture) : undefined;
+    return path !== undefined && this.files.exists(path)
+      ? { path, text: this.files.read(this.confined(path)) }
+      : undefined;
   }
 
   /** Throws `FileError`. The file is whole or as it was, whenever the program is stopped. */
@@ -53,8 +51,8 @@ export class Snapshots {
   stale(unread: readonly string[]): string[] {
     const used = new Set(this.set.fixtures.map(({ name }) => snapshotNameOf(name)));
     const prefixes = unread.map((name) => `${escaped(name.replace(/(?::\d+)+$/, ''))}@`);
-    return [...this.names()]
-      .filter((name) => !used.has(name) && !prefixes.some((prefix) => name.startsWith(prefix)))
+    return (this.hasAny() ? globSync(`**/*${SNAPSHOT_ENDING}`, { cwd: this.folder }) : [])
+      .filter((name) => !name.startsWith('@') && !used.has(name) && !prefixes.some((prefix) => name.startsWith(prefix)))
       .sort()
       .map((name) => join(this.folder, name));
   }

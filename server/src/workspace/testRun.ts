@@ -14,7 +14,7 @@ import { unreadable, type TestSource } from './testJob';
 import { refusalOf, type Workspace } from './workspace';
 
 /** The size of one job. The next is read while it runs, and an editor's requests get their turn in between. */
-const [MAX_TESTS, MAX_LENGTH] = [250, 4 * 2 ** 20];
+const [MAX_TESTS, MAX_LENGTH] = [100, 4 * 2 ** 20];
 
 export interface TestRunOptions extends TestOptions {
   /** The names of the tests to run, if not all. */
