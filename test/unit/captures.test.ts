@@ -16,7 +16,8 @@ import '../support/seed';
 const read = (value) => deliveriesIn(readJson(typeof value === 'string' ? value : JSON.stringify(value)));
 const requestsIn = (format, text) => requestsOf({ path: nameFor(format), text, line: 0 });
 const message = new TapeMessage();
-const mayBeCapture = (text) => message.open(Buffer.from(text)) && message.mayBeCapture();
+const mayBeCapture = (text) =>
+  message.open(Buffer.from(text)) && (message.mayBeExport() || message.enterBody() !== 'no request');
 const plain = (lists) => Object.fromEntries(lists);
 const bodies = fc.dictionary(fc.string(), fc.jsonValue({ maxDepth: 2 })).map((value) => JSON.stringify(value));
 

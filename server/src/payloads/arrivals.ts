@@ -104,9 +104,9 @@ export class ArrivalReader {
     if (!this.isJson || !message.open(bytes)) return undefined;
     message.folder = capture.subfolder;
     message.otherHeaders = this.headers;
-    const isInBody = message.mayBeCapture();
-    if (isInBody && !message.enterBody()) return undefined;
-    return this.arrival(bytes, line, isInBody ? plain.name : undefined, bytes, undefined);
+    const outcome = message.mayBeExport() ? 'unread' : message.enterBody();
+    if (outcome === 'unread') return undefined;
+    return this.arrival(bytes, line, outcome === 'entered' ? plain.name : undefined, message.tape.bytes, undefined);
   }
 
   /** The bytes are UTF-8. `line` counts from 1. */

@@ -1,7 +1,7 @@
 /** Recognises the event type, delivery id, time and entity id of a delivery. */
 import { keyOf, type Key } from '../data/jsonTape';
-import { printJson } from '../data/print';
-import { isNumeric, type Value } from '../data/value';
+import type { Value } from '../data/value';
+import { headerOf, scalarText } from './captures/delivery';
 import { FOLDER, HEADER, NONE } from './eventSettings';
 import type { Fixture } from './fixture';
 import { parsePath } from './profile/paths';
@@ -173,19 +173,6 @@ function keysOf(place: string): Key[] {
   return (parsePath(place) ?? []).map((step) => keyOf(String(step)));
 }
 
-/** `name` is in lower case. */
-export function headerIn(headers: Value | undefined, name: string): string | undefined {
-  if (!(headers instanceof Map)) return undefined;
-  for (const [written, value] of headers)
-    if (written.length === name.length && written.toLowerCase() === name)
-      return textOf(Array.isArray(value) ? value[0] : value);
-  return undefined;
-}
-
-function textOf(value: Value | undefined): string | undefined {
-  return typeof value === 'string' ? value : isNumeric(value) ? printJson(value) : undefined;
-}
-
 const recognizers = new Map<string, Recognizer>();
 
 /** Of a fixture that has been read, by the settings of its folder. */
@@ -197,8 +184,8 @@ export function factsOfFixture({ scenario, payload }: Fixture, subfolder: string
   const at = (path: readonly Key[]): Value | undefined =>
     path.reduce((value, { name }) => (value instanceof Map ? value.get(name) : undefined), body);
   return recognizer.factsOf({
-    header: (name) => headerIn(headers, name),
-    field: (path) => textOf(at(path)),
+    header: (name) => headerOf(headers, name),
+    field: (path) => scalarText(at(path)),
     has: (path) => at(path) !== undefined,
     folder: subfolder,
   });

@@ -2,12 +2,14 @@
 import { ARRAY, FRACTION, INTEGER, JsonTape, keyOf, OBJECT, STRING, type Key } from '../data/jsonTape';
 import { readJson } from '../data/readJson';
 import type { Value } from '../data/value';
-import { CAPTURE_KEYS, deliveriesIn } from './captures';
+import { deliveriesIn, headerOf, REQUEST_LISTS, REQUEST_SIGNS } from './captures';
 import { plain } from './captures/plain';
-import { headerIn, type Message } from './eventType';
+import type { Message } from './eventType';
 
-const [HEADERS, BODY, DATA, TOPIC] = ['headers', 'body', 'data', 'topic'].map(keyOf) as [Key, Key, Key, Key];
-const CAPTURE_SIGNS = CAPTURE_KEYS.map(keyOf);
+const [HEADERS, BODY, CONTENT, TOPIC] = [keyOf('headers'), keyOf('body'), keyOf('content'), keyOf('topic')];
+const HAR_LIST = ['log', 'entries'].map(keyOf);
+const SIGNS = REQUEST_SIGNS.map((path) => path.split('.').map(keyOf));
+const LISTS = REQUEST_LISTS.map(keyOf);
 const SLOTS = 1024;
 const MAX_LAYOUTS = 4096;
 
@@ -26,6 +28,8 @@ export class TapeMessage implements Message {
 
   private headers = 0;
   private layout: Layout | undefined = undefined;
+  /** Those of a record that is no longer on the tape. */
+  private savedHeaders: ReadonlyMap<string, string | undefined> | undefined = undefined;
   /** `null` for records that are no plain request. */
   private readonly layouts = new Map<number, Layout | null>();
   /** Most keys that are asked for are not there, which this tells at once: a slot has the serial if a key may be. */
@@ -39,26 +43,30 @@ export class TapeMessage implements Message {
   /** Takes the whole record for the payload. Says whether it is JSON. */
   open(bytes: Buffer): boolean {
     this.layout = undefined;
+    this.savedHeaders = undefined;
     if (!this.tape.read(bytes)) return false;
     this.enter(0);
     return true;
   }
 
-  /** If this is false, `deliveriesIn` finds nothing. */
-  mayBeCapture(): boolean {
-    const { tape } = this;
-    if (tape.kind(0) === ARRAY) return true;
-    for (const key of CAPTURE_SIGNS) if (this.top(key) >= 0) return true;
-    const data = this.top(DATA);
-    return data >= 0 && (tape.kind(data) === ARRAY || tape.member(data, HEADERS) >= 0);
+  /** If this is false, `deliveriesIn` finds nothing but, at most, one `{headers, body}`. */
+  mayBeExport(): boolean {
+    if (this.tape.kind(0) === ARRAY) return this.mayListRequests(0);
+    if (this.top(HEADERS) >= 0 && this.top(CONTENT) >= 0) return true;
+    for (const path of SIGNS) if (this.has(path)) return true;
+    for (const key of LISTS) if (this.mayListRequests(this.top(key))) return true;
+    return this.has(HAR_LIST);
   }
 
-  /** Moves into the body, if the record is `{headers, body}` with JSON for a body. Says whether it did. */
-  enterBody(): boolean {
+  /**
+   * Moves into the body, if the record is `{headers, body}` with JSON for a body. A body that was saved as text then
+   * takes the record's place on the tape. A request of another kind is `unread`, and leaves the message of no use.
+   */
+  enterBody(): 'entered' | 'unread' | 'no request' {
     const { tape } = this;
     const headers = this.top(HEADERS);
     const body = this.top(BODY);
-    if (headers < 0 || body < 0 || tape.kind(headers) !== OBJECT || tape.kind(body) < ARRAY) return false;
+    if (headers < 0 || body < 0 || tape.kind(headers) !== OBJECT) return 'no request';
     // The reader of captures judges the first record with these keys, and the others are taken to be like it.
     const signature = this.signatureOf(headers, this.signatureOf(0, 0));
     let layout = this.layouts.get(signature);
@@ -66,20 +74,22 @@ export class TapeMessage implements Message {
       if (this.layouts.size === MAX_LAYOUTS) this.layouts.clear();
       this.layouts.set(signature, (layout = this.layoutOf(headers)));
     }
-    if (!layout) return false;
+    if (!layout) return 'no request';
     this.layout = layout;
     this.headers = headers;
     const type = this.header('content-type') ?? '';
-    if (type !== this.plainType && /urlencoded|multipart/i.test(type)) return false;
+    if (type !== this.plainType && /urlencoded|multipart/i.test(type)) return 'unread';
     this.plainType = type;
     this.folder ??= this.scalar(this.top(TOPIC));
+    if (tape.kind(body) === STRING) return this.openText(body, layout) ? 'entered' : 'unread';
     this.enter(body);
-    return true;
+    return tape.kind(body) >= ARRAY ? 'entered' : 'unread';
   }
 
   header(name: string): string | undefined {
     const offset = this.layout?.get(name);
-    return offset === undefined ? headerIn(this.otherHeaders, name) : this.scalar(this.headers + offset);
+    if (offset !== undefined) return this.scalar(this.headers + offset);
+    return this.savedHeaders?.get(name) ?? headerOf(this.otherHeaders, name);
   }
 
   field(path: readonly Key[]): string | undefined {
@@ -88,6 +98,22 @@ export class TapeMessage implements Message {
 
   has(path: readonly Key[]): boolean {
     return this.tokenAt(path) >= 0;
+  }
+
+  private openText(body: number, layout: Layout): boolean {
+    const headers = new Map<string, string | undefined>();
+    for (const name of layout.keys()) headers.set(name, this.header(name));
+    if (!this.open(Buffer.from(this.tape.text(body)))) return false;
+    this.savedHeaders = headers;
+    return this.tape.kind(0) >= ARRAY;
+  }
+
+  private mayListRequests(list: number): boolean {
+    const { tape } = this;
+    if (list < 0 || tape.kind(list) !== ARRAY || tape.size(list) === 0) return false;
+    const has = (path: readonly Key[]): boolean =>
+      path.reduce((at, key) => tape.member(at, key), tape.inside(list)) >= 0;
+    return has([HEADERS]) || SIGNS.some(has);
   }
 
   private enter(root: number): void {

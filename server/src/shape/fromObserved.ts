@@ -1,4 +1,5 @@
 import { union } from './combine';
+import { isIdLike } from './idLike';
 import { unknownIn } from './make';
 import type { Counted, Observed } from './observed';
 import { lazy, lazyFields, shape, type Objects, type Scalars, type Shape } from './shape';
@@ -7,7 +8,6 @@ import { NOWHERE, UNSEEN, type Worlds } from './worlds';
 /** Senders fill these with keys of their users' choosing. */
 const MAP_NAMES =
   /^(?:meta_?data|labels|annotations|headers|parameters|custom_?fields|properties|attributes|extensions)$/i;
-const ID_LIKE = /\d{3}|^\d+$|@|^[\da-f]{8}-|^[a-z]{2,8}_[A-Za-z\d]{12,}$/;
 
 /** The shape of what has been observed so far. It does not follow later changes. */
 export function shapeOfObserved(observed: Observed): Shape {
@@ -65,7 +65,7 @@ function objectsOf(observed: Observed, worlds: Worlds): Objects {
 /** Whether the keys are data. If so, to read one that no fixture has is no mistake. */
 function isMap(observed: Observed, keys: readonly string[]): boolean {
   if (keys.length === 0 || observed.worldsOf('otherFields') || MAP_NAMES.test(observed.key ?? '')) return true;
-  if (keys.filter((key) => ID_LIKE.test(key)).length * 2 > keys.length) return true;
+  if (keys.filter((key) => /\d{3}/.test(key) || isIdLike(key)).length * 2 > keys.length) return true;
   // Many objects, of which each has keys of its own.
   const objects = keys.length < 8 ? 0 : (observed.tallies.object?.bySource().size ?? 0);
   return objects >= 8 && [...observed.fields.values()].every((field) => field.all.bySource().size * 4 <= objects);

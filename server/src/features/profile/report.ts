@@ -125,7 +125,13 @@ function describePlace(place: string): string {
 function notesOn({ events, deliveries }: Profile): string[] {
   const [only] = deliveries === 1 ? events.values() : [];
   const items = only?.payload.items?.types.object ?? 0;
+  const envelopes = [...events.values()].some(
+    ({ payload: { fields } }) => fields?.has('headers') && fields.has('body'),
+  );
   return [
+    ...(envelopes
+      ? ['Payloads with `headers` and `body` were not read as requests, since they have other keys or no HTTP header.']
+      : []),
     ...(events.has(FURTHER_EVENTS)
       ? [`There are over ${number(MAX_EVENTS)} event types, and the rest are pooled. Is the event type somewhere else?`]
       : []),

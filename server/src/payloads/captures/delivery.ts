@@ -129,11 +129,18 @@ export function targetOf(url: string | undefined, otherwise?: Value): Pick<Reque
   return { url: base || undefined, query };
 }
 
-/** `name` is in lower case. */
-export function headerOf(headers: Lists, name: string): string | undefined {
-  for (const [written, values] of headers)
-    if (written.length === name.length && written.toLowerCase() === name) return values[0];
+/** `name` is in lower case. A scenario may give a header without its list. */
+export function headerOf(headers: Value | undefined, name: string): string | undefined {
+  if (!(headers instanceof Map)) return undefined;
+  for (const [written, value] of headers)
+    if (written.length === name.length && written.toLowerCase() === name)
+      return scalarText(Array.isArray(value) ? value[0] : value);
   return undefined;
+}
+
+/** A string, or the digits of a number. */
+export function scalarText(value: Value | undefined): string | undefined {
+  return typeof value === 'string' ? value : isNumeric(value) ? printJson(value) : undefined;
 }
 
 export function textAt(map: Value | undefined, key: string): string | undefined {

@@ -49,9 +49,10 @@ function listed(list: Value | undefined, path: JsonPath, format: CaptureFormat):
   return requests;
 }
 
-/** A capture is a list, or has one of these keys, or `data` with a list or `headers` in it. */
-export const CAPTURE_KEYS = `headers request flowId event_data_id original_event_data_id log requests models
-  results`.split(/\s+/);
+/** A request has one of these fields, or `headers` beside a `body` or `content`. */
+export const REQUEST_SIGNS = 'request.raw data.headers flowId event_data_id original_event_data_id'.split(' ');
+/** Where exports have their lists of requests. */
+export const REQUEST_LISTS = 'data requests models results'.split(' ');
 
 /** If this is false of JSON text, `deliveriesIn` finds nothing in it. */
 export function textMayBeCapture(text: string): boolean {

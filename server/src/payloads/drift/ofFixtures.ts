@@ -3,7 +3,7 @@ import type { Observed, Tally } from '../../shape/observed';
 import { lazy } from '../../shape/shape';
 import { NOWHERE, worldsOf, type Worlds } from '../../shape/worlds';
 import { objectMemo } from '../../text/memo';
-import { isIdLike } from '../profile/names';
+import { isIdLike } from '../../shape/idLike';
 import { UNTYPED, type EventProfile, type FieldProfile } from '../profile/profile';
 import type { Samples } from '../samples';
 import { withEntries } from '../stored/redact';

@@ -1,7 +1,7 @@
 /** Counts the values of one event type. This is the profiler's inner loop. */
 import { ARRAY, FALSE, INTEGER, NULL, OBJECT, STRING, TRUE, type JsonTape } from '../../data/jsonTape';
+import { isIdLike } from '../../shape/idLike';
 import { DistributionCounter } from './distribution';
-import { isIdLike } from './names';
 import { FORMATS, type Location } from './profile';
 import { DECIMAL_TEXT, formatOf, INTEGER_TEXT, NO_FORMAT, numberIn } from './scalars';
 

@@ -1,10 +1,11 @@
 /** From counters to the profile of a field. */
 import { ARRAY, FALSE, FRACTION, INTEGER, NULL, OBJECT, STRING, TRUE } from '../../data/jsonTape';
 import { textMemo } from '../../text/memo';
+import { isIdLike } from '../../shape/idLike';
 import type { Counter } from './counter';
 import type { DistributionCounter } from './distribution';
 import { foldMap } from './maps';
-import { ID_NAME, isIdLike, snakeCase, TIME_NAME } from './names';
+import { ID_NAME, snakeCase, TIME_NAME } from './names';
 import { FORMATS, type FieldProfile, type Format, type Location, type StringProfile, type ValueType } from './profile';
 import { epochOf } from './scalars';
 

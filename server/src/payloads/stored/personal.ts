@@ -1,5 +1,6 @@
 /** What names and texts tell about whether data is somebody's own. In doubt, it is. */
-import { anyWordOf, isIdLike, snakeCase } from '../profile/names';
+import { isIdLike } from '../../shape/idLike';
+import { anyWordOf, snakeCase } from '../profile/names';
 
 /** Fields that say who or where somebody is, that let one in, or that are ids by another name. */
 const PERSONAL = anyWordOf(`
