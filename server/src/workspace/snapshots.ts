@@ -1,5 +1,5 @@
 import { rmSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import { globSync } from 'tinyglobby';
 import { escaped, readSnapshot, SNAPSHOT_ENDING, snapshotNameOf } from '../features/testing/snapshot';
 import { lazy } from '../shape/shape';
