@@ -140,6 +140,7 @@ const TESTS = {
   ...require('./probing.cjs'),
   ...require('./importing.cjs'),
   ...require('./profiling.cjs'),
+  ...require('./documents.cjs'),
 };
 
 exports.run = async () => {

@@ -7,7 +7,7 @@ import { createProtocolConnection } from 'vscode-languageserver/node';
 export async function startLanguageServer(
   args,
   folder,
-  { capabilities = {}, initializationOptions, settings = {} } = {},
+  { capabilities = {}, initializationOptions, settings = {}, requests = {} } = {},
 ) {
   const child = spawn(process.execPath, args, { stdio: ['pipe', 'pipe', 'inherit'] });
   const connection = createProtocolConnection(child.stdout, child.stdin);
@@ -19,6 +19,7 @@ export async function startLanguageServer(
   });
   connection.onRequest('client/registerCapability', () => null);
   connection.onRequest('workspace/configuration', ({ items }) => items.map(({ section }) => settings[section] ?? {}));
+  for (const [method, answer] of Object.entries(requests)) connection.onRequest(method, answer);
   connection.listen();
   const rootUri = pathToFileURL(folder).href;
   const initialized = await connection.sendRequest('initialize', {

@@ -10,11 +10,11 @@ import { CLI, project } from './project';
 export const applied = (text, edits) => TextDocument.applyEdits(TextDocument.create('', '', 0, text), edits);
 
 /** A server on a copy of the examples, with one flow open. */
-export async function editing(name, { files, options = { drawsRunThrough: true }, capabilities } = {}) {
+export async function editing(name, { files, options = { drawsRunThrough: true }, ...more } = {}) {
   const folder = project(files);
   const client = await startLanguageServer([CLI, 'lsp', '--stdio'], folder.folder, {
     initializationOptions: options,
-    capabilities,
+    ...more,
   });
   onTestFinished(async () => {
     expect(
@@ -24,7 +24,9 @@ export async function editing(name, { files, options = { drawsRunThrough: true }
     ).toEqual([]);
     expect(await client.stop()).toBe(0);
   });
+  const asked = [];
   client.connection.onRequest('workspace/applyEdit', ({ edit }) => {
+    asked.push(edit);
     const last = edit.documentChanges?.at(-1);
     const [target, edits] = last ? [last.textDocument.uri, last.edits] : Object.entries(edit.changes)[0];
     const file = fileURLToPath(target).slice(folder.folder.length);
@@ -37,6 +39,8 @@ export async function editing(name, { files, options = { drawsRunThrough: true }
   const editor = {
     ...folder,
     client,
+    /** Those that the server has had the editor apply. */
+    edits: asked,
     uri,
     uriOf,
     request,

@@ -64,7 +64,7 @@ export function check(paths: readonly string[], options: CheckOptions, settings:
       faults.push(error);
     }
   }
-  const print = (text: string): unknown => process.stdout.write(`${text}\n`);
+  const print = (text: string): unknown => process.stdout.write(`${inert(text)}\n`);
   if (options.format === 'github') for (const line of annotationsOf(checked, faults, repositoryRoot())) print(line);
   if (options.format === 'json') print(JSON.stringify(records, undefined, 2));
   else if (options.format === 'sarif') print(JSON.stringify(sarifOf(checked, faults, repositoryRoot()), undefined, 2));

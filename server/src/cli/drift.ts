@@ -46,10 +46,12 @@ export async function reportDrift(
     .sort((a, b) => Number(b.affects.length > 0) - Number(a.affects.length > 0));
   const text =
     options.format === 'json'
-      ? JSON.stringify(
-          drifts.map((drift) => toRecord(drift, flow)),
-          undefined,
-          2,
+      ? inert(
+          JSON.stringify(
+            drifts.map((drift) => toRecord(drift, flow)),
+            undefined,
+            2,
+          ),
         )
       : [...drifts.map((drift) => describe(drift, flow)), summary(drifts, stored, current, flow)].join('\n\n');
   process.stdout.write(`${text}\n`);

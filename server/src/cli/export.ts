@@ -51,7 +51,7 @@ export async function exportSchema(paths: readonly string[], options: ExportOpti
     tell(
       'note: no one field names the event type, so validators other than `gate` accept what fits any. --event picks one.',
     );
-  if (options.out === undefined) return void process.stdout.write(text);
+  if (options.out === undefined) return void process.stdout.write(inert(text));
   writeAll(new Map([[resolve(options.out), text]]), options);
   tell(`Wrote ${options.out}, for ${count(profile.events.size, 'event type')}.`);
 }
@@ -77,7 +77,7 @@ export async function exportStarter(
   if ([...profile.events.values()].some(({ found }) => found.deliveryId.length === 0))
     tell('note: deliveries without an id count as retries when their content is the same. --delivery-id names one.');
   if (out === undefined) {
-    process.stdout.write(checks);
+    process.stdout.write(process.stdout.isTTY ? inert(checks) : checks);
     return tell(
       `note: this is only ${tool.main}. --out <folder> writes all ${files.size} files, with the SQL for the tables.`,
     );

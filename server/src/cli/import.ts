@@ -32,7 +32,7 @@ export function importCaptures(flowPath: string, captures: readonly string[], op
       inert(`warning: \`# fixtures: ${pattern}\` leaves out ${count(result.unlisted, 'new file')}.\n`),
     );
   }
-  if (options.format === 'json') process.stdout.write(`${JSON.stringify(toRecord(result), undefined, 2)}\n`);
+  if (options.format === 'json') process.stdout.write(`${inert(JSON.stringify(toRecord(result), undefined, 2))}\n`);
   else if (result.problems.length === 0 || result.written.length + result.skipped.length > 0)
     process.stdout.write(`${describe(result, options).join('\n')}\n`);
   return result.problems.length > 0 ? 2 : 0;

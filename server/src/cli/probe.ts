@@ -46,7 +46,7 @@ export async function probeCommand(path: string, options: ProbeCommandOptions, s
 
   const { report } = result;
   if (options.format === 'json') {
-    process.stdout.write(jsonOf(report, source));
+    process.stdout.write(inert(jsonOf(report, source)));
     for (const omission of report.omissions) process.stderr.write(`${inert(omission)}\n`);
   } else process.stdout.write(textOf(report, source));
   for (const finding of options.save ? report.findings : []) {

@@ -3,6 +3,7 @@ import { reportOf } from '../features/profile/report';
 import { inputOf, profileOf, shownCapture, type CaptureOptions } from './captures';
 import { describeProfile } from './profileText';
 import type { SaveOptions } from './storedProfile';
+import { inert } from './terminal';
 
 export interface ProfileCommandOptions extends CaptureOptions, SaveOptions {
   readonly format: 'text' | 'json';
@@ -14,7 +15,7 @@ export async function printProfile(paths: readonly string[], options: ProfileCom
   if (options.save !== undefined) (await import('./storedProfile')).saveProfile(profile, options.save, options);
   const text =
     options.format === 'json'
-      ? JSON.stringify(recordOf(profile, shownCapture), undefined, 2)
+      ? inert(JSON.stringify(recordOf(profile, shownCapture), undefined, 2))
       : describeProfile(reportOf(profile));
   process.stdout.write(`${text}\n`);
   return 0;

@@ -119,8 +119,7 @@ export class RecordsOutput {
     if (this.options.task === undefined || !step?.records?.file) return false;
     for (const caveat of step.caveats) process.stderr.write(inert(`⚠ ${caveat}\n`));
     const path = this.spoolOf(step);
-    for (const chunk of path === undefined ? [] : contentOnDisk(path).chunks())
-      await print(process.stdout.isTTY ? inert(chunk) : chunk);
+    for (const chunk of path === undefined ? [] : contentOnDisk(path).chunks()) await print(chunk);
     return true;
   }
 
@@ -159,5 +158,5 @@ function targetOf(output: string, flow: Flow, fixture: FixtureRef | undefined, a
 }
 
 async function print(text: string): Promise<void> {
-  if (!process.stdout.write(text)) await once(process.stdout, 'drain');
+  if (!process.stdout.write(inert(text))) await once(process.stdout, 'drain');
 }

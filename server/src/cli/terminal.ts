@@ -15,10 +15,10 @@ export const paint = colors.createColors(
 /** The job could not be done. */
 export class UsageError extends Error {}
 
-/** Text from a file, with nothing left in it that a terminal would act on. */
+/** Text from a file, with nothing left in it that a terminal would act on. JSON keeps its meaning. */
 export function inert(text: string): string {
   return text.replace(
-    /(?![\n\t])[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu,
+    /[^\P{Cc}\n\t]|[\u202a-\u202e\u2066-\u2069]/gu,
     (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`,
   );
 }

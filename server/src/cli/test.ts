@@ -38,7 +38,7 @@ export async function test(paths: readonly string[], options: TestCommandOptions
   const untested = groups.filter(
     ({ tests, subject }) => tests.length === 0 && !ran.some(({ group }) => group.subject?.path === subject?.path),
   );
-  if (format === 'json') process.stdout.write(testsAsJson(ran, covered));
+  if (format === 'json') process.stdout.write(inert(testsAsJson(ran, covered)));
   else if (format === 'junit') process.stdout.write(testsAsJunit(ran));
   else
     process.stdout.write(

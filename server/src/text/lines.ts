@@ -22,7 +22,9 @@ export class Lines {
 
   positionAt(offset: number): Position {
     const line = Math.max(0, countLeading(this.starts, (start) => start <= offset) - 1);
-    return { line, character: Math.max(0, offset - (this.starts[line] ?? 0)) };
+    // No position is between the two halves of a line break.
+    const at = this.text[offset] === '\n' && this.text[offset - 1] === '\r' ? offset - 1 : offset;
+    return { line, character: Math.max(0, at - (this.starts[line] ?? 0)) };
   }
 
   offsetAt({ line, character }: Position): number {

@@ -4,8 +4,8 @@ import type { JobName, ProgressOf, RequestOf, ResultOf } from './jobs';
 import { MEMORY_LIMIT_MB, watchMemory } from './memoryWatch';
 
 const OUT_OF_MEMORY = `Stopped: it needs more than ${MEMORY_LIMIT_MB} MB of memory.`;
-/** Twice the default. JSONata makes much short-lived garbage. */
-const YOUNG_MEMORY_MB = 96;
+/** JSONata makes much short-lived garbage. More room for it saves a twentieth of the time, and an editor keeps it for good. */
+const YOUNG_MEMORY_MB = 24;
 /** A job that is no longer wanted gets this long to end by itself, which is cheaper than a new worker. */
 const GRACE_MS = 150;
 
