@@ -8,6 +8,8 @@ const OUT_OF_MEMORY = `Stopped: it needs more than ${MEMORY_LIMIT_MB} MB of memo
 const YOUNG_MEMORY_MB = 24;
 /** A job that is no longer wanted gets this long to end by itself, which is cheaper than a new worker. */
 const GRACE_MS = 150;
+/** A worker that has had no job for this long gives its memory back. */
+const IDLE_MS = 20_000;
 
 export interface JobOptions<Progress> {
   /** In seconds, from the start or from when the job last renewed it. */
@@ -30,13 +32,14 @@ export class Runner {
   private idle: Worker | undefined;
   /** The size in bytes of the idle worker's heap. */
   private held = 0;
+  private retirement: NodeJS.Timeout | undefined;
 
   /** `onStopped` hears of each job that is stopped although it is still wanted. */
   constructor(private readonly onStopped?: (job: JobName, outcome: Stopped) => void) {}
 
   /** Starts a worker before it is needed. */
   warmUp(): void {
-    if (!this.idle) [this.idle, this.held] = [this.spawn(), 0];
+    if (!this.idle) this.keep(this.spawn(), 0);
   }
 
   /** Never rejects. A job that is aborted may still end in time to give its result. */
@@ -68,7 +71,7 @@ export class Runner {
         if (message.kind === 'renew') return void (signal?.aborted || timer.refresh());
         detach();
         if (this.idle) void worker.terminate();
-        else [this.idle, this.held] = [worker, message.heapSize];
+        else this.keep(worker, message.heapSize);
         worker.unref();
         resolve({ kind: 'done', result: message.result });
       };
@@ -89,6 +92,15 @@ export class Runner {
       worker.on('message', onMessage).on('error', onError).on('exit', onExit).ref();
       worker.postMessage({ name, request, aborted } satisfies JobMessage);
     });
+  }
+
+  private keep(worker: Worker, held: number): void {
+    [this.idle, this.held] = [worker, held];
+    clearTimeout(this.retirement);
+    this.retirement = setTimeout(() => {
+      void this.idle?.terminate();
+      this.idle = undefined;
+    }, IDLE_MS).unref();
   }
 
   private spawn(): Worker {
