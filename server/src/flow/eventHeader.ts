@@ -2,6 +2,7 @@ import { EVENT_HEADER } from '../payloads/eventType';
 import type { Fixture } from '../payloads/fixture';
 import { pathOf } from '../pebble/ast';
 import { isLabelOf } from '../shape/compare';
+import { objectMemo } from '../text/memo';
 import type { Flow } from './flow';
 
 /**
@@ -12,11 +13,17 @@ export function impliedHeaderOf(flow: Flow, { scenario, subfolder }: Fixture): [
   const given = scenario.trigger.get('headers');
   if (subfolder === undefined || (given instanceof Map && [...given.keys()].some((name) => EVENT_HEADER.test(name))))
     return undefined;
+  const header = eventHeaderOf(flow);
+  return header ? [header.name, header.spellings.find((word) => isLabelOf(subfolder, word)) ?? subfolder] : undefined;
+}
+
+/** With the words of the flow that may be its values. */
+const eventHeaderOf = objectMemo((flow: Flow): { name: string; spellings: string[] } | null => {
   const paths = flow.templates.flatMap(({ template }) => template.expressions.map(pathOf));
   const name = paths.find(
     (path) => path?.[0] === 'trigger' && path[1] === 'headers' && EVENT_HEADER.test(path[2] ?? ''),
   )?.[2];
-  if (name === undefined) return undefined;
-  const spellings = [...flow.text.matchAll(/(?<=["']|^ *)\w[\w./ -]*(?=["']|: *$)/gm)].map(([word]) => word);
-  return [name, spellings.find((word) => isLabelOf(subfolder, word)) ?? subfolder];
-}
+  if (name === undefined) return null;
+  const words = [...flow.text.matchAll(/(?<=["']|^ *)\w[\w./ -]*(?=["']|: *$)/gm)].map(([word]) => word);
+  return { name, spellings: [...new Set(words)] };
+});
