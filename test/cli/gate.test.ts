@@ -8,7 +8,7 @@ import { CLI, project } from '../support/project';
 
 const SCHEMA = '{"type":"object","required":["id"],"properties":{"id":{"type":"integer"}}}';
 const GOOD = '{"id":820982911946154508, "price":19.90,"note":"é \\u00e9"}';
-const numbered = (count, isBad = (_id) => false) =>
+const numbered = (count, isBad) =>
   Array.from({ length: count }, (_, id) => JSON.stringify({ id: isBad(id) ? `${id}` : id, pad: 'x'.repeat(200) }));
 const linesOf = (text) => text.split('\n').slice(0, -1);
 

@@ -1,5 +1,4 @@
 /** The lines that `gate` and `export rows` write. Each is JSON, and ends in a break. */
-import { isUtf8 } from 'node:buffer';
 import { printJson } from '../../data/print';
 import { mapOf } from '../../data/value';
 import type { Arrival, GoodArrival } from '../arrivals';
@@ -34,6 +33,7 @@ export function passedLine(arrival: GoodArrival, isBodyOnly: boolean): string {
 export function quarantinedLine(arrival: Arrival, file: string, reasons: readonly Reason[], at: Date): string {
   const { bytes, location } = arrival;
   const facts = arrival.cause === undefined ? arrival.facts : undefined;
+  const text = bytes.toString();
   const record = {
     version: QUARANTINE_VERSION,
     at,
@@ -43,8 +43,8 @@ export function quarantinedLine(arrival: Arrival, file: string, reasons: readonl
     deliveryId: facts?.deliveryId,
     reasons: reasons.slice(0, MAX_REASONS),
     moreReasons: reasons.length > MAX_REASONS ? reasons.length - MAX_REASONS : undefined,
-    text: bytes.toString(),
-    base64: isUtf8(bytes) ? undefined : bytes.toString('base64'),
+    text,
+    base64: Buffer.from(text).equals(bytes) ? undefined : bytes.toString('base64'),
   };
   return `${JSON.stringify(record)}\n`;
 }
