@@ -1,5 +1,8 @@
 // Fixtures as tests, beside bare `jsonata` on the transform alone, and what their sum in the lens costs a keystroke.
+import jsonata from 'jsonata';
 import { spawnSync } from 'node:child_process';
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { pathToFileURL } from 'node:url';
 import { parse } from 'yaml';
@@ -13,24 +16,29 @@ const BARE_LOOP = `const fs = require('fs'), [source, folder] = process.argv.sli
       JSON.stringify(await expression.evaluate(JSON.parse(fs.readFileSync(folder + '/' + name, 'utf8'))));
   })();`;
 
-function flowWith(count, write) {
-  for (let number = 0; number < count; number++) write(`tests-${count}.fixtures/${number}.json`, order(number));
-  return write(`tests-${count}.yaml`, example('orders.yaml'));
+const EXPRESSION = parse(example('orders.yaml')).tasks[0].expression;
+
+function flowWith(count, write, name = `tests-${count}`) {
+  for (let number = 0; number < count; number++) write(`${name}.fixtures/${number}.json`, order(number));
+  return write(`${name}.yaml`, example('orders.yaml'));
+}
+
+/** So that both meet the same load. Gives the last two arguments of `report`. */
+async function inTurns(ours, bare, warmUps = 0) {
+  const peer = [];
+  const time = await median(7, async () => peer.push(await bare()) && ours(), warmUps);
+  const against = {
+    name: 'bare `jsonata`, the transform alone',
+    time: await median(7, (round) => peer.at(-1 - round)),
+  };
+  return [time, { goal: { times: 0.333 }, against }];
 }
 
 async function commandLine({ report, write }) {
   const flow = flowWith(1000, write);
-  const bare = ['-e', BARE_LOOP, parse(example('orders.yaml')).tasks[0].expression, flow.replace(/yaml$/, 'fixtures')];
-  const row = async (work, status = 0) => {
-    const peer = [];
-    // In turns, so that both meet the same load.
-    const time = await median(
-      7,
-      async () => peer.push(await timeProcess(bare)) && timeProcess([CLI, 'test', flow], [status]),
-    );
-    const against = { name: 'bare `jsonata`, the transform alone', time: await median(7, (round) => peer[round]) };
-    report(`\`test\`, ${work}`, time, { goal: { times: 0.333 }, against });
-  };
+  const bare = () => timeProcess(['-e', BARE_LOOP, EXPRESSION, flow.replace(/yaml$/, 'fixtures')]);
+  const row = async (work) =>
+    report(`\`test\`, ${work}`, ...(await inTurns(() => timeProcess([CLI, 'test', flow]), bare)));
   await row('1,000 fixtures');
   report('`test --update`, 1,000 new snapshots', await timeProcess([CLI, 'test', flow, '--update']));
   await row('1,000 fixtures with snapshots');
@@ -40,6 +48,33 @@ async function commandLine({ report, write }) {
   const time = await timed(() => ({ stdout } = spawnSync(process.execPath, [CLI, 'test', flow], { encoding: 'utf8' })));
   if (!/✗ 500\.json\n.*cannot be used[^]*999 passed, 1 failed/.test(stdout)) throw new Error(stdout);
   report('`test`, the same with one unreadable, which fails alone', time);
+}
+
+/** Neither side pays for starting Node or for warming up. */
+async function warm({ report, folder, write }) {
+  const flow = flowWith(1000, write, 'warm');
+  const [uri, fixtures] = [pathToFileURL(flow).href, flow.replace(/yaml$/, 'fixtures')];
+  const expression = jsonata(EXPRESSION);
+  const bare = async () => {
+    for (const name of readdirSync(fixtures))
+      JSON.stringify(await expression.evaluate(JSON.parse(readFileSync(join(fixtures, name), 'utf8'))));
+  };
+  const client = await startOurs(folder);
+  await client.connection.sendRequest('jsonataFlows/findTests', { uris: [uri] });
+  const run = async () => {
+    const selections = [{ uri, key: 'flow 0' }];
+    const { notes } = await client.connection.sendRequest('jsonataFlows/runTests', { run: 1, selections });
+    if (notes[0] !== 'orders: 1,000 of 1,000 forwarded.') throw new Error(notes.join());
+  };
+  report(
+    'Testing view, 1,000 fixtures, warm',
+    ...(await inTurns(
+      () => timed(run),
+      () => timed(bare),
+      3,
+    )),
+  );
+  await client.stop();
 }
 
 async function lens({ report, folder, write }) {
@@ -70,5 +105,6 @@ async function lens({ report, folder, write }) {
 /** `report`, `folder` and `write` are those of bench.mjs. */
 export async function testing(bench) {
   await commandLine(bench);
+  await warm(bench);
   await lens(bench);
 }

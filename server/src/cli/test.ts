@@ -21,7 +21,6 @@ export interface TestCommandOptions {
 export async function test(paths: readonly string[], options: TestCommandOptions, settings: Settings): Promise<number> {
   const { format, update, coverage, filter } = options;
   const workspace = workspaceFor(paths, settings);
-  workspace.testRunner.warmUp();
   const { groups, faults } = groupsIn(paths, workspace);
   const ran: GroupResult[] = [];
   for (const group of groups) {

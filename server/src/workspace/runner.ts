@@ -104,16 +104,28 @@ export class Runner {
   }
 
   private spawn(): Worker {
-    // It gets no environment variables, so nothing that it runs can read one.
-    const worker = new Worker(new URL('./worker.mjs', import.meta.url), {
-      env: {},
-      resourceLimits: { maxOldGenerationSizeMb: MEMORY_LIMIT_MB * 1.75, maxYoungGenerationSizeMb: YOUNG_MEMORY_MB },
-    });
+    const worker = ahead ?? newWorker();
+    ahead = undefined;
     const forget = (): void => {
       if (this.idle === worker) this.idle = undefined;
     };
-    worker.on('error', forget).on('exit', forget);
-    worker.unref();
-    return worker;
+    return worker.on('error', forget).on('exit', forget);
   }
+}
+
+let ahead: Worker | undefined;
+
+/** For a command, so that its first worker loads while the rest of it does. */
+export function startWorkerAhead(): void {
+  ahead = newWorker().on('error', () => (ahead = undefined));
+}
+
+function newWorker(): Worker {
+  // It gets no environment variables, so nothing that it runs can read one.
+  const worker = new Worker(new URL('./worker.mjs', import.meta.url), {
+    env: {},
+    resourceLimits: { maxOldGenerationSizeMb: MEMORY_LIMIT_MB * 1.75, maxYoungGenerationSizeMb: YOUNG_MEMORY_MB },
+  });
+  worker.unref();
+  return worker;
 }

@@ -16,7 +16,7 @@ import type { World } from './world';
 export function setTrigger({ flow, run, variables }: World): Task | undefined {
   const { scenario } = run;
   const trigger = triggerOf(flow, scenario);
-  const values = triggerVariables(flow, { ...scenario, trigger: run.withFiles(scenario.trigger) });
+  const values = triggerVariables(flow, { ...scenario, trigger: run.withFiles(scenario.trigger) }, run.options.isQuick);
   if (values) variables.set('trigger', values);
   if (values && trigger?.type === SCHEDULE && flow.version === '1.3') variables.set('schedule', values);
   return isTriggered(scenario) ? trigger : undefined;

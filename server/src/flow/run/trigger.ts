@@ -25,10 +25,12 @@ export function isTriggered({ trigger, triggerId }: Scenario): boolean {
 }
 
 /** The `trigger` variable. A flow with no trigger has none, unless the scenario gives it. */
-export function triggerVariables(flow: Flow, scenario: Scenario): ValueMap | undefined {
+export function triggerVariables(flow: Flow, scenario: Scenario, isQuick = false): ValueMap | undefined {
+  // Only a run-through meets a payload again.
+  const keep = isQuick ? withoutNulls : stored;
   const trigger = triggerOf(flow, scenario);
   const given: ValueMap = new Map(
-    [...scenario.trigger].flatMap(([name, value]) => (value === null ? [] : [[name, stored(value)] as const])),
+    [...scenario.trigger].flatMap(([name, value]) => (value === null ? [] : [[name, keep(value)] as const])),
   );
   if (!trigger) return given.size > 0 ? given : undefined;
   const isWebhook = trigger.type === WEBHOOK;
