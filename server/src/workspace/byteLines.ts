@@ -17,7 +17,7 @@ const REFUSED = [
 
 /** A cursor. Its methods throw `FileError`. */
 export class ByteLines {
-  /** The line without its break and its byte order mark. It stays as it is when the cursor moves on. */
+  /** The line without its break and its byte order mark. Unless `isFleeting`, it stays when the cursor moves on. */
   bytes: Buffer = Buffer.alloc(0);
   /** From 1. */
   line = 0;
@@ -26,6 +26,7 @@ export class ByteLines {
   bytesRead = 0;
 
   private chunk: Buffer = Buffer.alloc(0);
+  private buffer: Buffer = this.chunk;
   private at = 0;
   /** Up to where the chunk is known to be UTF-8. */
   private checked = 0;
@@ -37,6 +38,8 @@ export class ByteLines {
   constructor(
     private readonly path: string,
     unsaved?: string,
+    /** Lets each chunk overwrite the last, which spares the collector. */
+    public isFleeting = false,
   ) {
     try {
       this.descriptor = unsaved !== undefined ? undefined : path === STDIN ? 0 : openSync(path, 'r');
@@ -79,7 +82,8 @@ export class ByteLines {
     const left = this.chunk.length - this.at;
     const isFirst = this.bytesRead === 0;
     const room = Math.min(left + Math.max(left, isFirst ? 2 ** 15 : CHUNK_SIZE), MAX_RECORD_LENGTH + 2);
-    const buffer = Buffer.allocUnsafe(room);
+    if (!this.isFleeting || this.buffer.length < room) this.buffer = Buffer.allocUnsafe(room + (isFirst ? 0 : 2 ** 16));
+    const buffer = this.buffer.subarray(0, room);
     let size = this.chunk.copy(buffer, 0, this.at);
     for (let hasBreak = false; size < room && !hasBreak && !this.isAtEnd;) {
       const read = this.read(buffer, size);

@@ -25,6 +25,8 @@ export interface ReadOptions {
   readonly settings?: EventSettings;
   /** For how many records that are not JSON it is said why. */
   readonly maxCauses?: number;
+  /** Whether each arrival is done with before the next is asked for. Its bytes may then be overwritten. */
+  readonly isFleeting?: boolean;
   /** Is called about once a megabyte. It may throw to stop the reading. */
   readonly onProgress?: (progress: ReadProgress) => void;
 }
@@ -52,7 +54,7 @@ export class Deliveries implements Iterable<Arrival> {
     for (const file of files) {
       const { path } = file;
       reader.begin(file);
-      const lines = new ByteLines(path, this.captures.unsaved?.get(path));
+      const lines = new ByteLines(path, this.captures.unsaved?.get(path), this.options.isFleeting);
       try {
         for (const { bytes, line, problem } of this.recordsIn(path, lines)) {
           const arrival =
@@ -112,6 +114,7 @@ function isBlank(bytes: Buffer): boolean {
 function wholeOf(lines: ByteLines): RawRecord {
   const { line } = lines;
   const parts: Buffer[] = [];
+  lines.isFleeting = false;
   let { problem } = lines;
   do {
     if (lines.bytesRead > MAX_RECORD_LENGTH) {
@@ -128,6 +131,7 @@ function wholeOf(lines: ByteLines): RawRecord {
 function* valuesIn(lines: ByteLines): Generator<RawRecord> {
   const first = lines.line;
   const broken: RawRecord[] = [];
+  lines.isFleeting = false;
   function* texts(): Generator<string> {
     do {
       const { bytes, line, problem } = lines;

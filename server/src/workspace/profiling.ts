@@ -12,7 +12,11 @@ export interface ProfileOptions extends ReadOptions {
 
 /** Throws `FileError` for a file that cannot be read at all. */
 export function profileCaptures(captures: Captures, options: ProfileOptions = {}): Profile {
-  const deliveries = new Deliveries(captures, { ...options, maxCauses: MAX_EXAMPLES });
+  const deliveries = new Deliveries(captures, {
+    ...options,
+    maxCauses: MAX_EXAMPLES,
+    isFleeting: !(options.onDelivery ?? options.onDuplicate),
+  });
   const profiler = new Profiler(deliveries.reader.message, deliveries.settings);
   for (const arrival of deliveries) {
     profiler.add(arrival);
