@@ -10,6 +10,7 @@ import { hashOf, Recent } from '../../server/src/payloads/profile/recent';
 import { timeOfText } from '../../server/src/payloads/profile/scalars';
 import { absenceBound, verdictOf } from '../../server/src/payloads/profile/verdict';
 import { Deliveries } from '../../server/src/workspace/deliveries';
+import { profileJob } from '../../server/src/workspace/profileJob';
 import { profileCaptures } from '../../server/src/workspace/profiling';
 import { captureOf, FORMATS, nameFor } from '../support/captures';
 import '../support/seed';
@@ -180,6 +181,10 @@ describe('the four facts', () => {
     expect([set.duplicates, Object.keys(set.events), set.used.type[0].by]).toEqual([2, ['k0', 'k1'], 'setting']);
   });
 
+  test('a duration and a number too large for a date are no times', () => {
+    expect(profileOf([{ time: 35 }, { timestamp: 1e20 * 9 }]).used.time).toEqual([]);
+  });
+
   test('long ids that a double would round together stay apart', () => {
     const records = ['820982911946154508', '820982911946154509'].map((id) => `{"delivery_id":${id}}`);
     expect(profileOf(records).duplicates).toBe(0);
@@ -283,4 +288,17 @@ test('a histogram has every value once, in a dozen bins or so', () => {
 test('a path is read back as it was printed', () => {
   const step = fc.oneof(fc.constantFrom(0, 1, '*', '[]', 'a.b', ' '), fc.string({ unit: 'binary' }));
   fc.assert(fc.property(fc.array(step), (path) => void expect(parsePath(printPath(path))).toEqual(path)));
+});
+
+test('the job tells its progress, stops when it is aborted, and names a file that it cannot read', async () => {
+  const captures = asLines(times(2000, (id) => ({ id, text: 'x'.repeat(1000) })));
+  const told = [];
+  const context = { renew() {}, progress: (progress) => told.push(progress), isAborted: () => false };
+  expect(structuredClone(await profileJob({ captures }, context)).profile.deliveries).toBe(2000);
+  expect(told[0].bytes).toBeGreaterThan(1e6);
+  expect(await profileJob({ captures }, { ...context, isAborted: () => true })).toEqual({ kind: 'abandoned' });
+  expect(await profileJob({ captures: { ...captures, unsaved: undefined } }, context)).toMatchObject({
+    kind: 'unreadable',
+    reason: 'there is no such file',
+  });
 });

@@ -102,7 +102,7 @@ const GUESSES: Ways = {
     ...named(OTHER_EVENT_HEADERS.map((name) => HEADER + name)),
     wayOf([FOLDER], 'folder'),
     // A number is seldom the name of an event.
-    ...TYPE_FIELDS.map((way) => ({ ...way, read: (message: Message) => unlessNumber(way.read(message)) })),
+    ...TYPE_FIELDS.map(unlessNumber),
     { at: [FOLDER], by: 'folder', read: ({ lastResort }) => lastResort },
   ],
   deliveryId: [
@@ -115,7 +115,8 @@ const GUESSES: Ways = {
       },
     })),
   ],
-  time: named(BY_NAME.time),
+  // A number in `time` is mostly how long something took.
+  time: [...named(BY_NAME.time), ...named(['time']).map(unlessNumber)],
   entityId: named(BY_NAME.entityId),
 };
 
@@ -137,8 +138,14 @@ function first<Read>(
 }
 
 const asText = (text: string): string => text;
-const unlessNumber = (text: string | undefined): string | undefined =>
-  text && /^[\d.]+$/.test(text) ? undefined : text;
+
+function unlessNumber(way: Way): Way {
+  const read = (message: Message): string | undefined => {
+    const text = way.read(message);
+    return text && /^[\d.]+$/.test(text) ? undefined : text;
+  };
+  return { ...way, read };
+}
 
 function wayOf(at: readonly string[], by: string): Way {
   const [one, other] = at.map(readerOf) as [Way['read'], Way['read']?];

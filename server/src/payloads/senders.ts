@@ -86,8 +86,7 @@ export const BY_NAME: Readonly<Record<Fact, readonly string[]>> = {
     ...['header:x-delivery-id', 'header:x-event-id', 'header:x-gitlab-event-uuid', 'header:idempotency-key'],
     ...['delivery_id', 'deliveryId'],
   ],
-  time: `occurred_at occurredAt event_time eventTime timestamp updated_at updatedAt created_at createdAt
-    time`.split(/\s+/),
+  time: 'occurred_at occurredAt event_time eventTime timestamp updated_at updatedAt created_at createdAt'.split(' '),
   entityId: ['data.id', 'data.object.id', 'id'],
 };
 

@@ -47,6 +47,7 @@ export class ByteLines {
       throw FileError.from(path, error);
     }
     if (unsaved !== undefined) [this.chunk, this.isAtEnd] = [Buffer.from(unsaved), true];
+    this.bytesRead = this.chunk.length;
   }
 
   /** Moves to the next line, and says whether there is one. */

@@ -72,6 +72,7 @@ export function timeIn(bytes: Buffer, start: number, end: number): number {
   return (minutes * 60 + pairAt(bytes, start + 17)) * 1000 + fraction * 1000;
 }
 
+const LAST_TIME = Date.UTC(10_000, 0);
 const scratch = Buffer.alloc(48);
 
 /** An ISO 8601 date or time, or Unix time, in milliseconds. One without a zone is taken as UTC. */
@@ -80,7 +81,7 @@ export function timeOfText(text: string): number | undefined {
   for (let at = 0; at < text.length; at++) scratch[at] = Math.min(text.charCodeAt(at), 0xff);
   const isNumber = text.charCodeAt(0) !== DASH && numericFormat(scratch, 0, text.length) !== NO_FORMAT;
   const time = isNumber ? epochOf(numberIn(scratch, 0, text.length)) : timeIn(scratch, 0, text.length);
-  return Number.isNaN(time) ? undefined : time;
+  return time < LAST_TIME ? time : undefined;
 }
 
 /** Unix time in seconds, milliseconds, microseconds or nanoseconds, which its size tells apart. */
