@@ -1,13 +1,24 @@
 const assert = require('node:assert/strict');
-const { readFileSync, rmSync } = require('node:fs');
+const { mkdirSync, readFileSync, writeFileSync } = require('node:fs');
 const vscode = require('vscode');
-const { open, diagnosticsOf, replace, eventually, executeCommand } = require('./helpers.cjs');
+const { uriOf, open, diagnosticsOf, replace, eventually, executeCommand } = require('./helpers.cjs');
 
+const FLOW = `id: probed
+namespace: demo
+tasks:
+  - id: reshape
+    type: io.kestra.plugin.transform.jsonata.TransformValue
+    from: "{{ trigger.body }}"
+    expression: '[$.{"cents": value * 100}]'
+`;
 const findingsOf = (flow) => diagnosticsOf(flow).filter(({ code }) => code.value.startsWith('probe-'));
 
 module.exports = {
   async 'a probe marks its findings, saves one as a fixture, and follows an edit'() {
-    const flow = await open('batch.yaml');
+    mkdirSync(uriOf('probed.fixtures').fsPath);
+    writeFileSync(uriOf('probed.fixtures/a.json').fsPath, '[{"value": 12.5}]');
+    writeFileSync(uriOf('probed.yaml').fsPath, FLOW);
+    const flow = await open('probed.yaml');
     await executeCommand('jsonataFlows.probe', { uri: flow.uri.toString() });
     await eventually(() => assert.equal(findingsOf(flow).length, 2));
     const report = vscode.workspace.textDocuments.find(({ uri }) => uri.scheme === 'jsonata-flows-probe');
@@ -16,11 +27,9 @@ module.exports = {
     const lenses = await executeCommand('vscode.executeCodeLensProvider', report.uri);
     const { command } = lenses.find((lens) => lens.command.title === 'Save as fixture');
     const saved = vscode.Uri.parse((await executeCommand(command.command, ...command.arguments)).uri).fsPath;
-    assert.equal(JSON.parse(readFileSync(saved, 'utf8'))[0].value, '12.5');
-    await executeCommand('workbench.action.closeActiveEditor');
-    rmSync(saved);
+    assert.deepEqual(JSON.parse(readFileSync(saved, 'utf8')), [{}, { value: 12.5 }]);
 
-    const [written, mended] = ['$event.value * 100', '$number($event.value ?? 0) * 100'];
+    const [written, mended] = ['value * 100', '$number(value ?? 0) * 100'];
     await replace(flow, written, mended);
     await eventually(() => assert.match(report.getText(), /^\[\]\.value +tolerated +tolerated +tolerated/m));
     assert.deepEqual(findingsOf(flow), []);

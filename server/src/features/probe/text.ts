@@ -32,7 +32,10 @@ export function detailsOf(finding: ProbeFinding): string[] {
 }
 
 /** A row for each field and a column for each change. Harm is in capitals, so that it stands out without colour. */
-export function tableOf({ fields }: ProbeReport, tint = (text: string, _verdict: Verdict): string => text): string[] {
+export function tableOf(
+  { fields }: ProbeReport,
+  tint: (text: string, verdict: Verdict) => string = (text) => text,
+): string[] {
   const changes = CHANGE_NAMES.filter((name) => fields.some(({ verdicts }) => verdicts[name]));
   const width = Math.min(60, Math.max('field'.length, ...fields.map(({ path }) => path.length)));
   const textOf = (verdict: Verdict | undefined): string =>
