@@ -109,3 +109,10 @@ test('`check` holds fixtures to _schema.json', () => {
   const { cli } = project({ 'orders.fixtures/_schema.json': '{"required": ["shop"]}' });
   expect(cli('check', 'orders.yaml').stdout).toContain('accepted.json breaks _schema.json: `shop` is missing.');
 });
+
+test('a flow without fixtures shows its stored profile', () => {
+  const { cli } = project({ 'a.jsonl': LINES.join('\n'), 'bare.yaml': 'id: a\nnamespace: b\ntasks: []\n' });
+  const { deliveries } = asJson(cli, 'a.jsonl', '--save', 'bare.fixtures/');
+  expect(asJson(cli, 'bare.yaml').deliveries).toBe(deliveries);
+  expect(cli('profile', 'bare.fixtures/_profile.json').stdout).toMatch(/currency +(\d+)\/\1 +required/);
+});

@@ -17,7 +17,6 @@ import { printPath } from '../payloads/profile/paths';
 import { UNTYPED, type Profile } from '../payloads/profile/profile';
 import { FURTHER_EVENTS, MAX_EVENTS } from '../payloads/profile/profiler';
 import { OBSERVATIONS_TO_PROVE } from '../payloads/profile/verdict';
-import { PROFILE_FILE } from '../payloads/stored/format';
 import { abbreviate, code, count, nearest, number } from '../text/words';
 import { Deliveries } from '../workspace/deliveries';
 import { isFolder, readText } from '../workspace/files';
@@ -25,7 +24,7 @@ import { canBeReadAgain } from '../workspace/lineWriter';
 import type { ProfileOptions } from '../workspace/profiling';
 import { writeWhole } from '../workspace/writing';
 import { inputOf, profileOf, withProgress, type CaptureOptions, type Input } from './captures';
-import { isStoredProfile, loadProfile } from './storedProfile';
+import { loadProfile, storedProfileIn } from './storedProfile';
 import { inert, shownPath, UsageError } from './terminal';
 
 const TOOLS = { dbt, soda, gx };
@@ -110,12 +109,6 @@ async function read(
     tell(`note: no top-level field is required${which}: it takes ${OBSERVATIONS_TO_PROVE} payloads to prove one.`);
   }
   return { profile, input: stored ? undefined : input };
-}
-
-/** The file that was named, if it is one, or that of a flow without fixtures. */
-function storedProfileIn({ captures: { files }, flow }: Input): string | undefined {
-  const path = files[0]?.path ?? (flow && join(flow.folder, PROFILE_FILE));
-  return path !== undefined && files.length < 2 && isStoredProfile(path) ? path : undefined;
 }
 
 function chosen(profile: Profile, name: string | undefined): Profile {

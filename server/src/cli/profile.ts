@@ -1,6 +1,8 @@
 import { recordOf } from '../features/profile/record';
 import { reportOf } from '../features/profile/report';
-import { inputOf, profileOf, shownCapture, type CaptureOptions } from './captures';
+import type { Profile } from '../payloads/profile/profile';
+import { holdsRecords } from '../payloads/fixture';
+import { inputOf, profileOf, shownCapture, type CaptureOptions, type Input } from './captures';
 import { describeProfile } from './profileText';
 import type { SaveOptions } from './storedProfile';
 import { inert } from './terminal';
@@ -11,7 +13,8 @@ export interface ProfileCommandOptions extends CaptureOptions, SaveOptions {
 
 /** Gives the exit status. */
 export async function printProfile(paths: readonly string[], options: ProfileCommandOptions): Promise<number> {
-  const profile = profileOf(await inputOf(paths, options), options);
+  const input = await inputOf(paths, options);
+  const profile = (options.save === undefined && (await storedIn(input))) || profileOf(input, options);
   if (options.save !== undefined) (await import('./storedProfile')).saveProfile(profile, options.save, options);
   const text =
     options.format === 'json'
@@ -19,4 +22,13 @@ export async function printProfile(paths: readonly string[], options: ProfileCom
       : describeProfile(reportOf(profile));
   process.stdout.write(`${text}\n`);
   return 0;
+}
+
+async function storedIn(input: Input): Promise<Profile | undefined> {
+  if (input.captures.files.some(({ path }) => holdsRecords(path))) return undefined;
+  const { loadProfile, storedProfileIn } = await import('./storedProfile');
+  const path = storedProfileIn(input);
+  if (path === undefined) return undefined;
+  process.stderr.write(inert(`This is the profile that is stored in ${shownCapture(path)}.\n`));
+  return loadProfile(path);
 }

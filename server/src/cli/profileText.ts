@@ -24,7 +24,8 @@ export function describeProfile({ summary, used, faults, notes, mixed, events }:
   ]);
   const arrival = faults.map(({ text, count: total, examples }) => {
     const places = examples.slice(0, MAX_PLACES).map(shownLocation);
-    return `  ${paint.yellow(text)} ${paint.dim(`(${[...places, ...(total > MAX_PLACES ? ['…'] : [])].join(', ')})`)}`;
+    const where = `(${[...places, ...(total > MAX_PLACES ? ['…'] : [])].join(', ')})`;
+    return `  ${paint.yellow(text)}${places.length > 0 ? ` ${paint.dim(where)}` : ''}`;
   });
   const left = mixed.slice(MAX_MIXED).reduce((sum, { fields }) => sum + fields.length, 0);
   const findings = [

@@ -12,6 +12,7 @@ import { printStoredProfile } from '../payloads/stored/write';
 import { code, count } from '../text/words';
 import { contentOnDisk, isFolder, readText } from '../workspace/files';
 import { writeWhole } from '../workspace/writing';
+import type { Input } from './captures';
 import { inert, shownPath, UsageError } from './terminal';
 
 export interface SaveOptions extends Choices {
@@ -36,11 +37,18 @@ export function isStoredProfile(path: string): boolean {
   return start.includes(`"${FORMAT_NAME}"`);
 }
 
+/** The file that was named, if it is one, or that of a flow without fixtures. */
+export function storedProfileIn({ captures: { files }, flow }: Input): string | undefined {
+  const path = files[0]?.path ?? (flow && join(flow.folder, PROFILE_FILE));
+  return path !== undefined && files.length < 2 && isStoredProfile(path) ? path : undefined;
+}
+
 /** It replaces nothing but a profile that this release can write, so a slip in the command costs no capture. */
 export function saveProfile(profile: Profile, given: string, choices: Choices): void {
   const path = fileAt(given);
   const found = existsSync(path);
-  if (found && !statSync(path).isFile()) throw new UsageError(`${shownPath(path)} is not a regular file, so it is not replaced.`);
+  if (found && !statSync(path).isFile())
+    throw new UsageError(`${shownPath(path)} is not a regular file, so it is not replaced.`);
   const old = found ? readText(path) : '';
   const version = Number(/"version":\s*(\d+)/.exec(old)?.[1]);
   if (old.trim() !== '' && !old.includes(`"${FORMAT_NAME}"`))

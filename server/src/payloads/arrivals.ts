@@ -110,7 +110,7 @@ export class ArrivalReader {
   }
 
   /** The bytes are UTF-8. `line` counts from 1. */
-  *readSlowly(bytes: Buffer, line: number): Generator<Arrival> {
+  *readSlowly(bytes: Buffer, line: number): Generator<Arrival, void, undefined> {
     const { path, include } = this.capture;
     if (this.isJson && !this.message.open(bytes) && this.causes-- <= 0)
       return yield { location: { path, line }, cause: 'it is not JSON', bytes };
@@ -130,7 +130,11 @@ export class ArrivalReader {
   }
 
   /** Nothing for a scenario that has no payload. */
-  private *readOne(own: FixtureText, bytes: Buffer, request: CapturedRequest | undefined): Generator<Arrival> {
+  private *readOne(
+    own: FixtureText,
+    bytes: Buffer,
+    request: CapturedRequest | undefined,
+  ): Generator<Arrival, void, undefined> {
     const { message, capture } = this;
     let fixture;
     try {
