@@ -21,8 +21,8 @@ test.each([
   ['a doubling text', flowOf(transformTask(doubled('$v & $v', '"x"'))), /more than 64 MB/],
   ['a doubling text in Pebble', logging(`{% set s = "x" %}${'{% set s = s ~ s %}'.repeat(40)}`), /✗ report .*64 MB/],
   ['a huge padding', flowOf(transformTask('$split($pad("x", 300000000), "")')), /more than 64 MB/],
-  ['many large texts', flowOf(transformTask('[1..200].$uppercase($pad($string(), 50000000, "x"))')), /1024 MB/],
-  ['a huge flow', flowOf(logTask('x'.repeat(9 * 2 ** 20))), /a\.yaml: it is larger than 8 MB/],
+  ['many large texts', flowOf(transformTask('[1..200].$uppercase($pad($string(), 50000000, "x"))')), /1536 MB/],
+  ['a huge flow', flowOf(logTask('x'.repeat(5 * 2 ** 20))), /a\.yaml: it is larger than 4 MB/],
   ['a huge range', logging('{% for i in 1..2000000000 %}x{% endfor %}'), /more than 1000000/],
   ['an endless macro', logging('{% macro m() %}{{ m() }}{% endmacro %}{{ m() }}'), /more than 50 levels/],
   ['a cycle of subflows', `${calling('a', 'b')}---\n${calling('b', 'a')}`, /100/],
@@ -36,6 +36,20 @@ test.each([
   expect([1, 2]).toContain(status);
   expect(stdout + stderr).toMatch(limit);
   expect(stdout + stderr).not.toMatch(/a fault in|Aborted|\n\s+at /);
+});
+
+test.each([
+  ['countless empty objects', { 'a.json': `[${'{},'.repeat(2_000_000)}{}]` }, 'more than 2,000,000 objects and lists'],
+  ['50,000 brackets', { 'a.json': nested('[', '1', ']') }, 'more than 1000 levels'],
+  [
+    'a slow pattern in the schema',
+    { 'a.json': `"${'a'.repeat(50)}!"`, '_schema.json': '{"pattern": "^(a+)+$"}' },
+    'more than 5 s on a.json',
+  ],
+])('a check gets over fixtures with %s', (_, fixtures, limit) => {
+  const files = Object.entries(fixtures).map(([name, text]) => [`a.fixtures/${name}`, text]);
+  const { cli } = project({ 'a.yaml': flowOf(transformTask('$')), ...Object.fromEntries(files) });
+  expect(cli('check', 'a.yaml').stdout).toContain(limit);
 });
 
 test('an endless jq program is stopped', () => {

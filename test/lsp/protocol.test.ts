@@ -97,8 +97,8 @@ test('a request that outlasts its file brings no diagnostics back', async () => 
 });
 
 test('a flow past the limit of size is not checked, and the user is told', async () => {
-  const editor = await editing('a.yaml', { files: { 'a.yaml': flowOf(logTask('x'.repeat(9 * 2 ** 20))) } });
-  expect((await editor.client.next('window/showMessage')).message).toMatch(/^a\.yaml is not checked: .* 8 MB/);
+  const editor = await editing('a.yaml', { files: { 'a.yaml': flowOf(logTask('x'.repeat(5 * 2 ** 20))) } });
+  expect((await editor.client.next('window/showMessage')).message).toMatch(/^a\.yaml is not checked: .* 4 MB/);
 });
 
 describe("an editor's abilities", () => {

@@ -1,6 +1,7 @@
 import { printParseErrorCode, visit } from 'jsonc-parser';
 import { span, type Span } from '../text/span';
-import { code } from '../text/words';
+import { code, number } from '../text/words';
+import { excessContainerIn, MAX_CONTAINERS } from './size';
 import { Double, readNumber, type Value, type ValueMap } from './value';
 
 /** Kestra's JSON reader refuses deeper nesting too. */
@@ -51,6 +52,9 @@ export class JsonError extends Error {
  * With `ignoreRest`, whatever follows the first value is dropped, as Kestra does.
  */
 export function readJson(text: string, { ignoreRest = false } = {}): Value {
+  const excess = excessContainerIn(text);
+  if (excess !== undefined)
+    throw new JsonError(`it has more than ${number(MAX_CONTAINERS)} objects and lists`, span(excess, excess + 1));
   if (!NEEDS_CARE.test(text)) {
     try {
       return fromParsed(JSON.parse(text), 0);

@@ -24,3 +24,18 @@ export function boundText(length: number): void {
 export function describeOverflow(error: RangeError): string {
   return error instanceof TooLarge ? error.message : 'A value grew too large, or too deeply nested';
 }
+
+/** Each takes some hundred bytes once it is read, and only two in the text. */
+export const MAX_CONTAINERS = 2_000_000;
+
+/** Where a JSON text opens one object or list too many, if it does. */
+export function excessContainerIn(json: string): number | undefined {
+  if (json.length <= 2 * MAX_CONTAINERS) return undefined;
+  for (let at = 0, opened = 0, isInString = false; at < json.length; at++) {
+    const unit = json[at];
+    if (unit === '"') isInString = !isInString;
+    else if (unit === '\\') at++;
+    else if (!isInString && (unit === '{' || unit === '[') && ++opened > MAX_CONTAINERS) return at;
+  }
+  return undefined;
+}

@@ -30,7 +30,7 @@ export interface Transform extends EmbeddedExpression {
 }
 
 /** Parsed, YAML takes a hundred times its size. */
-const MAX_FLOW_MB = 8;
+const MAX_FLOW_MB = 4;
 export const TOO_LARGE = `it is larger than ${MAX_FLOW_MB} MB, the limit for a flow`;
 
 /** Keys whose values are never rendered. */

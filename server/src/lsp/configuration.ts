@@ -16,6 +16,7 @@ type Given = Readonly<Record<string, unknown>> | null | undefined;
 export class Configuration {
   /** What an editor that cannot be asked last sent. */
   private pushed: Given;
+  private logged = new Set<string>();
 
   constructor(
     private readonly connection: Connection,
@@ -38,7 +39,9 @@ export class Configuration {
       settingsOf(given, mistakes),
       new Map(folders.map((folder, index) => [folder, settingsOf(inFolders[index] ?? given, mistakes)])),
     );
-    for (const mistake of mistakes) this.connection.console.warn(`The setting ${SECTION}.${mistake}`);
+    for (const mistake of mistakes)
+      if (!this.logged.has(mistake)) this.connection.console.warn(`The setting ${SECTION}.${mistake}`);
+    this.logged = mistakes;
   }
 
   private async ask(scopes: readonly (string | undefined)[]): Promise<Given[]> {

@@ -73,7 +73,7 @@ export function serve(connection: Connection, params: InitializeParams): Initial
   for (const feature of [serveTesting, serveImporting, serveProfiling]) feature(connection, session);
   connection.onInitialized(() => {
     // Else a rule that is off would flash up, and a flow would run that is not to.
-    void briefly(configuration.update()).then(() => session.start());
+    void session.holdUntil(briefly(configuration.update()));
     watcher.start();
     if (capabilities.workspace?.didChangeConfiguration?.dynamicRegistration)
       // The library logs a refusal.

@@ -18,6 +18,10 @@ import { observeEvent, sourceOfEvent } from './stored/observe';
 
 export const SCHEMA_FILE = '_schema.json';
 const MAX_VIOLATIONS = 5;
+const MAX_VALIDATION_SECONDS = 5;
+
+/** Gives the result of some work, unless that takes too long. */
+type Limited = <Result>(seconds: number, work: () => Result) => Result | undefined;
 
 /** A fixture, one alternative of the schema, or one event type of the stored profile. */
 export interface Source {
@@ -113,6 +117,8 @@ export class SampleCollector {
   private door: Door | SchemaError | undefined;
   private stored: { readonly profile: Profile; readonly indexes: readonly number[] } | undefined;
   private current: Samples | undefined;
+
+  constructor(private readonly limited: Limited = (_, work) => work()) {}
 
   /** The same object until something changes. */
   get samples(): Samples {
@@ -226,11 +232,13 @@ export class SampleCollector {
     const body = payload ? payload.value : scenario.trigger.get('body');
     if (this.schema === undefined || body === undefined || this.door instanceof SchemaError) return undefined;
     try {
-      const door = this.door ?? new Door(printJson(this.schema));
-      this.door = door;
-      return door
-        .faultsOf({ facts, payloadJson: printJson(body), location: { path: name, line: 1 } })
-        .slice(0, MAX_VIOLATIONS);
+      const [known, schema, payloadJson] = [this.door, this.schema, printJson(body)];
+      const faults = this.limited(MAX_VALIDATION_SECONDS, () => {
+        this.door = known ?? new Door(printJson(schema));
+        return this.door.faultsOf({ facts, payloadJson, location: { path: name, line: 1 } });
+      });
+      if (faults) return faults.slice(0, MAX_VIOLATIONS);
+      throw new SchemaError(`it takes more than ${MAX_VALIDATION_SECONDS} s on ${name}; look for a slow \`pattern\``);
     } catch (error) {
       if (!(error instanceof SchemaError)) throw error;
       this.door = error;

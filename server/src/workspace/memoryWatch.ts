@@ -1,4 +1,7 @@
-export const MEMORY_LIMIT_MB = 1024;
+/** It counts garbage too. A plain run on a fixture of 60 MB comes close. */
+export const MEMORY_LIMIT_MB = 1536;
+/** From 2 GB on, V8 lets much more garbage gather. */
+export const HEAP_LIMIT_MB = 2000;
 const INTERVAL_MS = 20;
 
 let watches = 0;

@@ -1,7 +1,7 @@
 import { Worker } from 'node:worker_threads';
 import type { JobMessage, WorkerMessage } from './job';
 import type { JobName, ProgressOf, RequestOf, ResultOf } from './jobs';
-import { MEMORY_LIMIT_MB, watchMemory } from './memoryWatch';
+import { HEAP_LIMIT_MB, MEMORY_LIMIT_MB, watchMemory } from './memoryWatch';
 
 const OUT_OF_MEMORY = `Stopped: it needs more than ${MEMORY_LIMIT_MB} MB of memory.`;
 /** JSONata makes much short-lived garbage. More room for it saves a twentieth of the time, and an editor keeps it for good. */
@@ -124,7 +124,7 @@ function newWorker(): Worker {
   // It gets no environment variables, so nothing that it runs can read one.
   const worker = new Worker(new URL('./worker.mjs', import.meta.url), {
     env: {},
-    resourceLimits: { maxOldGenerationSizeMb: MEMORY_LIMIT_MB * 1.75, maxYoungGenerationSizeMb: YOUNG_MEMORY_MB },
+    resourceLimits: { maxOldGenerationSizeMb: HEAP_LIMIT_MB, maxYoungGenerationSizeMb: YOUNG_MEMORY_MB },
   });
   worker.unref();
   return worker;

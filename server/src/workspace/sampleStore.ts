@@ -3,6 +3,7 @@ import { DEFAULTS_FILE, FixtureError, readFixture, readValue, type FixtureText }
 import { NO_SAMPLES, SampleCollector, SCHEMA_FILE, type Samples } from '../payloads/samples';
 import { PROFILE_FILE } from '../payloads/stored/format';
 import { readStoredProfile } from '../payloads/stored/read';
+import { beforeDeadline } from './deadline';
 import { isUnder, type Files } from './files';
 import type { FixtureRef, Fixtures, FixtureSet } from './fixtures';
 
@@ -40,7 +41,7 @@ export class SampleStore {
     if (set.isOutside) return NO_SAMPLES;
     const entry = this.entries.get(set.key) ?? {
       flowPath,
-      collector: new SampleCollector(),
+      collector: new SampleCollector(beforeDeadline),
       stamps: new Map(),
       set: undefined,
       pending: [],

@@ -30,7 +30,7 @@ export interface Change {
 /** What an editor has open, and which fixtures the user last picked or looked at. */
 export class Session {
   autoRun = true;
-  private hasStarted = false;
+  private isHeld = false;
   private poll: NodeJS.Timeout | undefined;
   private readonly open = new Map<string, OpenFlow>();
   private readonly listeners: ((change: Change) => void)[] = [];
@@ -59,8 +59,10 @@ export class Session {
   }
 
   /** Until then, a flow is checked only if something is asked of it. */
-  start(): void {
-    this.hasStarted = true;
+  async holdUntil(ready: Promise<unknown>): Promise<void> {
+    this.isHeld = true;
+    await ready;
+    this.isHeld = false;
     for (const flow of this.open.values()) flow.catchUp();
   }
 
@@ -94,7 +96,7 @@ export class Session {
       this.open.get(uri) ??
       new OpenFlow(path, {
         workspace: this.workspace,
-        isReady: () => this.hasStarted,
+        isReady: () => !this.isHeld,
         autoRun: () => this.autoRun,
         current: (fixtures) => this.current(fixtures),
         onChange: (snapshot) => this.events.onChange(uri, snapshot),
