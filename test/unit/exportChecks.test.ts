@@ -115,6 +115,7 @@ describe('odd names', () => {
 
   test('each get a column, and a plain name keeps its own', () => {
     const names = new Map(plan.tables[0].columns.map(({ keys, name }) => [keys[0], name]));
+    expect(names.get('{{ 1 / 0 }}')).toBe('field_1_0');
     expect([...names.keys()]).toEqual(expect.arrayContaining(ODD_NAMES));
     expect(['name', 'Name', 'NAME', 'a_b', 'a b', '名前', '_key', '😀'].map((key) => names.get(key)).join()).toBe(
       'name,name_2,name_3,a_b,a_b_2,名前,key,field_5',

@@ -70,7 +70,8 @@ function columnsOf(row: FieldProfile): Column[] {
   const columns: Column[] = [];
   const add = (column: Omit<Column, 'name'>, suffix = ''): Column => {
     const stem = column.keys.map((key) => wordOf(key, 'field')).join('__') || 'value';
-    const named = { ...column, name: names.claim(stem + suffix) };
+    // Python's YAML readers take `1_0` for a number.
+    const named = { ...column, name: names.claim(stem.replace(/^(?=\d)/, 'field_') + suffix) };
     columns.push(named);
     return named;
   };
