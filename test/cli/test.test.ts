@@ -247,5 +247,6 @@ test('a change to a late record of a batch fails its snapshot', () => {
 });
 
 test('the examples match their snapshots', () => {
-  expect(project().cli('test', '.').status).toBe(0);
+  const { tests, stale, exit } = testing().json('.');
+  expect([exit, stale, [...new Set(tests.map(({ snapshot }) => snapshot))]]).toEqual([0, [], ['matches']]);
 });
