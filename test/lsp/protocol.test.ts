@@ -87,7 +87,7 @@ test('a request that outlasts its file brings no diagnostics back', async () => 
   const editor = await editing('batch.yaml');
   await editor.runThrough();
   editor.type('count', 'total');
-  const hover = editor.hover('$count');
+  const hover = editor.request('textDocument/hover', { position: editor.at('$count') });
   editor.type('total', 'sum');
   await editor.client.connection.sendNotification('textDocument/didClose', { textDocument: { uri: editor.uri } });
   await hover;

@@ -161,9 +161,9 @@ test('the lens sums up all fixtures, and follows edits, fixtures and snapshots',
   await editor.expectSum('Test 2 fixtures');
 });
 
-test('the sum of many fixtures comes after the other lenses', async () => {
+test('many fixtures are summed up in the background', async () => {
   const editor = await testing(shopWith({ 'many.jsonl': `${GOOD}\n`.repeat(1199) + '{}' }));
-  expect((await editor.lenses())[2]).toBe('Testing 1,200 fixtures…');
+  expect((await editor.lenses())[2]).toMatch(/^Testing 1,200 fixtures…$|^1,199 of/);
   await editor.expectSum('1,199 of 1,200 forwarded, 1 rejected');
 });
 

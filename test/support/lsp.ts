@@ -64,7 +64,12 @@ export async function editing(name, { files, options = { drawsRunThrough: true }
       const params = await client.next('jsonataFlows/runThrough', ({ isRunning }) => !isRunning);
       return { ...params, after: (text) => params.annotations.find(({ line }) => line === editor.at(text).line) };
     },
-    hover: async (marked) => (await request('textDocument/hover', { position: editor.at(marked) }))?.contents.value,
+    /** A hover waits only briefly for the run, and hints wait until it has ended. */
+    async hover(marked) {
+      const position = editor.at(marked);
+      await request('textDocument/inlayHint', { range: { start: position, end: position } });
+      return (await request('textDocument/hover', { position }))?.contents.value;
+    },
     lenses: async () => (await request('textDocument/codeLens')).map(({ command }) => command.title),
     actions: (marked, only) =>
       request('textDocument/codeAction', {
