@@ -16,7 +16,10 @@ test('a batch shows its records, and the values of the first', async () => {
   const editor = await editing('f.yaml', {
     files: { 'f.yaml': flowOf('{"n": id + 1}'), 'f.fixtures/a.jsonl': lines(30) },
   });
-  expect((await editor.runThrough()).after('id: rows').text).toBe('30 records: {n: 1} …');
+  // On a slow machine, a preview comes first.
+  let shown = await editor.runThrough();
+  while (shown.after('id: rows').text.endsWith('so far')) shown = await editor.runThrough();
+  expect(shown.after('id: rows').text).toBe('30 records: {n: 1} …');
   expect(await editor.lenses()).toContain('▷ Run on a.jsonl');
   expect(await editor.hover('- id: ‸rows')).toMatch(/\{"n":1\}\n\{"n":2\}[^]*…10 more[^]*Input, record 1/);
   expect(await editor.hover('‸id + 1')).toContain('record 1');

@@ -5,7 +5,7 @@ import { formatTransform, transformAt } from '../features/formatting';
 import { skeletonOf, withMock } from '../features/newFixture';
 import { statusOf } from '../features/runThrough';
 import { indented, stepPart } from '../features/stepParts';
-import { isTransform, type Flow } from '../flow/flow';
+import { isTransform } from '../flow/flow';
 import type { Task } from '../flow/task';
 import { TRANSFORM_VALUE } from '../flow/typeNames';
 import { DEFAULTS_FILE, isScenarioFile } from '../payloads/fixture';
