@@ -104,7 +104,11 @@ export class TestRuns {
 
 function messageOf({ message: text, location, expected, actual, isOfSnapshot }: FailureReport): vscode.TestMessage {
   const hasDiff = expected !== undefined && actual !== undefined;
-  const message = hasDiff ? vscode.TestMessage.diff(text, expected, actual) : new vscode.TestMessage(text);
+  // The button to accept lies over the last lines.
+  const room = isOfSnapshot ? '\n\n\n' : '';
+  const message = hasDiff
+    ? vscode.TestMessage.diff(text, expected + room, actual + room)
+    : new vscode.TestMessage(text);
   if (location) message.location = new vscode.Location(vscode.Uri.parse(location.uri), toRange(location.range));
   if (isOfSnapshot) message.contextValue = OF_SNAPSHOT;
   return message;
