@@ -27,15 +27,23 @@ export interface Input {
   readonly flow?: { workspace: Workspace; source: FileSource; flow: Flow; folder: string };
 }
 
+export function isFlowPath(path: string): boolean {
+  return /\.ya?ml$/i.test(path);
+}
+
 /** A flow stands for its fixtures. With captures beside it, those are read, by its `_defaults.json`. */
-export async function inputOf(paths: readonly string[], options: CaptureOptions = {}): Promise<Input> {
-  const [flowPath, second] = paths.filter((path) => /\.ya?ml$/i.test(path));
+export async function inputOf(
+  paths: readonly string[],
+  options: CaptureOptions = {},
+  settings = DEFAULT_SETTINGS,
+): Promise<Input> {
+  const [flowPath, second] = paths.filter(isFlowPath);
   if (second !== undefined) throw new UsageError('Give one flow, or captures.');
   try {
     const others = paths.filter((path) => path !== flowPath);
     if (flowPath === undefined) return { captures: capturesAt(others) };
     const [{ readSource, workspaceFor }, { chooseFlow }] = await Promise.all([import('./sources'), import('./run')]);
-    const workspace = workspaceFor([flowPath], DEFAULT_SETTINGS);
+    const workspace = workspaceFor([flowPath], settings);
     const source = readSource(flowPath, workspace);
     const flow = chooseFlow(source, options);
     const own = capturesOfFlow(workspace, source.path, flow);
@@ -72,23 +80,32 @@ export function profileOf(
   return profile;
 }
 
-/** Gives `work` what to tell its progress to. On a terminal that is one line, which is wiped at the end. */
+/** Gives `work` what to tell its progress to. */
 export function withProgress<Result>(work: (onProgress: (progress: ReadProgress) => void) => Result): Result {
+  const { onProgress, wipe } = progressLine('Read');
+  try {
+    return work(onProgress);
+  } finally {
+    wipe();
+  }
+}
+
+/** On a terminal, progress is one line, which is to be wiped at the end. */
+export function progressLine(verb: string): { onProgress: (progress: ReadProgress) => void; wipe: () => void } {
   const { isTTY } = process.stderr;
   let next = performance.now() + QUIET;
   let isShown = false;
-  try {
-    return work(({ bytes, totalBytes, records }) => {
+  return {
+    onProgress: ({ bytes, totalBytes, records }) => {
       if (performance.now() < next) return;
       next = performance.now() + (isTTY ? TERMINAL_STEP : LOG_STEP);
       const share = bytes <= totalBytes ? ` (${Math.floor((bytes / totalBytes) * 100)}%)` : '';
-      const line = `Read ${number(Math.round(bytes / 1e6))} MB${share}, ${count(records, 'record')}`;
+      const line = `${verb} ${number(Math.round(bytes / 1e6))} MB${share}, ${count(records, 'record')}`;
       process.stderr.write(isTTY ? `\r${line}\x1b[K` : `${line}\n`);
       isShown = true;
-    });
-  } finally {
-    if (isShown && isTTY) process.stderr.write('\r\x1b[K');
-  }
+    },
+    wipe: () => void (isShown && isTTY && process.stderr.write('\r\x1b[K')),
+  };
 }
 
 /** `path:line`, safe for a terminal. */

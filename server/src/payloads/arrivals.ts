@@ -55,6 +55,11 @@ export class GoodArrival {
     private readonly request: FixtureText | undefined,
   ) {}
 
+  /** As in `Capture`. */
+  get sequence(): number | undefined {
+    return this.capture.sequence;
+  }
+
   get text(): string {
     return this.bytes.toString();
   }

@@ -34,6 +34,8 @@ export interface Captures {
   readonly settings: EventSettings;
   /** Texts that are read in place of files, by path. */
   readonly unsaved?: ReadonlyMap<string, string>;
+  /** Files that are read in place of pipes, which can be read only once. */
+  readonly copies?: ReadonlyMap<string, string>;
 }
 
 /** Files, folders, and `-` for standard input. Throws `FileError`, and `FixtureError` for a broken `_defaults.json`. */

@@ -54,7 +54,8 @@ export class Deliveries implements Iterable<Arrival> {
     for (const file of files) {
       const { path } = file;
       reader.begin(file);
-      const lines = new ByteLines(path, this.captures.unsaved?.get(path), this.options.isFleeting);
+      const { copies, unsaved } = this.captures;
+      const lines = new ByteLines(copies?.get(path) ?? path, unsaved?.get(path), this.options.isFleeting);
       try {
         for (const { bytes, line, problem } of this.recordsIn(path, lines)) {
           const arrival =

@@ -2,6 +2,7 @@ import { costJob } from './costJob';
 import type { Job, JobContext } from './job';
 import { probeJob } from './probeJob';
 import { profileJob } from './profileJob';
+import { replayJob } from './replayJob';
 import { runJob } from './runJob';
 import { testJob } from './testJob';
 
@@ -12,6 +13,7 @@ export const JOBS = {
   test: testJob,
   probe: probeJob,
   profile: profileJob,
+  replay: replayJob,
 } satisfies Record<string, Job<never, unknown, unknown>>;
 
 export type JobName = keyof typeof JOBS;

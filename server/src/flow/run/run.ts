@@ -6,7 +6,7 @@ import type { Flow } from '../flow';
 import { StepFailure } from './failure';
 import { NO_HOST, type RunHost } from './host';
 import { Journal, type StepListener } from './journal';
-import { KvStore } from './kvStore';
+import { KvStore, type KvEntries } from './kvStore';
 import { Mocks } from './mocks';
 import { asText } from './properties';
 import { Storage } from './storage';
@@ -19,6 +19,8 @@ export interface RunOptions {
   readonly only?: { readonly task: string; readonly payloadIsInput: boolean };
   /** The clock and the seed of random values, where the scenario does not pin them. */
   readonly pins?: { readonly now?: Date; readonly seed?: number };
+  /** It is one of several runs that follow each other, and share a key-value store. */
+  readonly series?: { readonly index: number; readonly kv: KvEntries };
   /** Leaves out what only a run-through shows: observations, inline values, and the summaries of results. */
   readonly isQuick?: boolean;
   /** Keeps as many rounds of a loop as the report has room for, and a digest of the records that it has none for. */
@@ -52,16 +54,17 @@ export class Run {
     const seed = scenario.seed ?? options.pins?.seed;
     this.host = options.host ?? NO_HOST;
     this.storage = new Storage(this.host);
-    this.kv = new KvStore(scenario.kv);
     this.mocks = new Mocks(flow, scenario);
     this.journal = new Journal(options.onStep, options.isThorough);
     this.now = scenario.now ?? options.pins?.now ?? new Date();
+    this.kv = new KvStore(scenario.kv, this.now, options.series?.kv);
     this.random = seed === undefined ? Math.random : seededRandom(seed);
     this.files = new Map([...scenario.files].map(([name, content]) => [name, this.storage.put(name, asText(content))]));
   }
 
   newExecutionId(): string {
-    return ++this.executions === 1 ? 'local-execution' : `local-execution-${this.executions}`;
+    const first = `local-execution${this.options.series?.index ?? ''}`;
+    return ++this.executions === 1 ? first : `${first}-${this.executions}`;
   }
 
   /** Inputs or trigger variables, with a URI for each that is `{{ files['name'] }}`. */

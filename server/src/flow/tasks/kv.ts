@@ -19,13 +19,13 @@ export const kvSet: TaskType = {
     const { kv } = step.world.run;
     const { namespace, key } = await addressOf(step);
     const value = withoutNulls(await valueOf(step));
-    await step.duration(step.task.property('ttl'));
+    const ttl = await step.duration(step.task.property('ttl'));
     if (!(await step.flag('overwrite', true)) && known(kv.get(namespace, key), key) !== null)
       step.failAt(
         'key',
         `Cannot set value for key '${key}'. Key already exists and \`overwrite\` is set to \`false\`.`,
       );
-    kv.set(namespace, key, value);
+    kv.set(namespace, key, value, ttl);
     step.report.summary = `${key} = ${summarize(value)}`;
   },
 };
