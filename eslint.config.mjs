@@ -41,7 +41,7 @@ export default defineConfig(
   typescript.configs.recommended,
   { languageOptions: { globals: globals.node } },
   {
-    files: ['client/src/**', 'server/src/**'],
+    files: ['client/**/*.ts', 'server/src/**'],
     extends: [typescript.configs.recommendedTypeChecked],
     languageOptions: { parserOptions: { projectService: true } },
     rules: {
@@ -53,7 +53,19 @@ export default defineConfig(
   { files: ['**/*.cjs'], rules: { '@typescript-eslint/no-require-imports': 'off' } },
   ...boundaries,
   {
-    files: ['client/src/**'],
+    files: ['client/webview/*.ts'],
+    rules: {
+      'no-restricted-properties': [
+        'error',
+        ...['innerHTML', 'outerHTML', 'insertAdjacentHTML'].map((property) => ({
+          property,
+          message: 'The text of a payload stays text.',
+        })),
+      ],
+    },
+  },
+  {
+    files: ['client/**/*.ts'],
     rules: {
       'no-restricted-imports': [
         'error',

@@ -24,6 +24,12 @@ const ajvAliases = Object.fromEntries(
 rmSync('dist', { recursive: true, force: true });
 const bundles = await Promise.all([
   build({ ...shared, entryPoints: ['client/src/extension.ts'], format: 'cjs', external: ['vscode'] }),
+  build({
+    ...shared,
+    entryPoints: { 'webview/profile': 'client/webview/main.ts' },
+    platform: 'browser',
+    target: 'chrome120',
+  }),
   // These are loaded on first use by code that cannot wait for an `import()`.
   build({
     ...shared,

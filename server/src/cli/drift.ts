@@ -8,10 +8,11 @@ import { OBSERVATIONS_TO_PROVE } from '../payloads/profile/verdict';
 import { isLabelOf } from '../shape/compare';
 import type { Captures } from '../workspace/captureFiles';
 import { count } from '../text/words';
+import { isStoredProfile } from '../workspace/storedProfiles';
 import { inputOf, profileOf } from './captures';
 import type { FlowLines, HurtLine } from './driftLines';
 import type { EventOptions } from './eventOptions';
-import { isStoredProfile, loadProfile } from './storedProfile';
+import { loadProfile } from './storedProfile';
 import { codeFrame, inert, paint, placeOf, shownPath } from './terminal';
 
 /** The lines that are shown with their text. */

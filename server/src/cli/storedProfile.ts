@@ -4,13 +4,14 @@ import { join, resolve } from 'node:path';
 import { FixtureError } from '../payloads/fixture';
 import { fieldsOf, printPath } from '../payloads/profile/paths';
 import type { Profile } from '../payloads/profile/profile';
-import { FORMAT_NAME, FORMAT_VERSION, PROFILE_FILE } from '../payloads/stored/format';
-import { isContact } from '../payloads/stored/personal';
+import { PROFILE_FILE } from '../payloads/stored/format';
 import { readStoredProfile } from '../payloads/stored/read';
 import type { Choices } from '../payloads/stored/redact';
+import { objectionToStoring } from '../payloads/stored/replace';
 import { printStoredProfile } from '../payloads/stored/write';
 import { code, count } from '../text/words';
-import { contentOnDisk, isFolder, readText } from '../workspace/files';
+import { isFolder, readText } from '../workspace/files';
+import { isStoredProfile } from '../workspace/storedProfiles';
 import { writeWhole } from '../workspace/writing';
 import type { Input } from './captures';
 import { inert, shownPath, UsageError } from './terminal';
@@ -30,13 +31,6 @@ export function loadProfile(given: string): Profile {
   }
 }
 
-/** By its start, so that a large capture is not read twice. */
-export function isStoredProfile(path: string): boolean {
-  if (!/\.json$/i.test(path) || !existsSync(path) || !statSync(path).isFile()) return false;
-  const [start = ''] = contentOnDisk(path).chunks();
-  return start.includes(`"${FORMAT_NAME}"`);
-}
-
 /** The file that was named, if it is one, or that of a flow without fixtures. */
 export function storedProfileIn({ captures: { files }, flow }: Input): string | undefined {
   const path = files[0]?.path ?? (flow && join(flow.folder, PROFILE_FILE));
@@ -49,18 +43,8 @@ export function saveProfile(profile: Profile, given: string, choices: Choices): 
   const found = existsSync(path);
   if (found && !statSync(path).isFile())
     throw new UsageError(`${shownPath(path)} is not a regular file, so it is not replaced.`);
-  const old = found ? readText(path) : '';
-  const version = Number(/"version":\s*(\d+)/.exec(old)?.[1]);
-  if (old.trim() !== '' && !old.includes(`"${FORMAT_NAME}"`))
-    throw new UsageError(`${shownPath(path)} is not a stored profile, so it is not replaced.`);
-  if (version > FORMAT_VERSION)
-    throw new UsageError(
-      `${shownPath(path)} has format version ${version}, which is newer than this release writes, so it is not replaced.`,
-    );
-  if ([...profile.events.keys()].some(isContact))
-    throw new UsageError(
-      'The event types look like personal data, so nothing is saved. Say where they are with --event-type.',
-    );
+  const objection = objectionToStoring(profile, shownPath(path), found ? readText(path) : '');
+  if (objection !== undefined) throw new UsageError(objection);
   const paths = new Set(
     [...profile.events.values()].flatMap(({ payload }) => [...fieldsOf(payload)].map((one) => printPath(one.path))),
   );

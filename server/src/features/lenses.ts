@@ -23,7 +23,7 @@ export interface Lens {
   readonly task?: string;
 }
 
-export function lensesOf(run: FlowRun, tally?: Tally): Lens[] {
+export function lensesOf(run: FlowRun, tally?: Tally, hasStoredProfile = false): Lens[] {
   const { flow, fixture, fixtureCount, result } = run;
   const atTop = (title: string, action: Lens['action']): Lens => ({ offset: flow.node.start, title, action });
   const lenses: Lens[] = [];
@@ -33,6 +33,7 @@ export function lensesOf(run: FlowRun, tally?: Tally): Lens[] {
     lenses.push(atTop(result?.kind === 'broken-fixture' ? 'Open the broken fixture' : 'Open fixture', 'openFixture'));
   } else if (payloadRouteOf(flow)) {
     lenses.push(atTop('＋ Add a fixture to run this flow', 'newFixture'));
+    if (hasStoredProfile) lenses.push(atTop('Profile', 'profile'));
   } else {
     lenses.push(atTop('▷ Run locally', 'run'));
   }

@@ -28,20 +28,22 @@ export function serveLenses(
     if (!snapshot) return undefined;
     const sums = await tallies.of(uri, snapshot, waited);
     return snapshot.runs.flatMap((run, flow) =>
-      lensesOf(run, sums[flow]).flatMap(({ offset, title, action, task }) => {
-        // Some commands are the extension's own. Elsewhere the sum of the fixtures is only text.
-        const isOffered = drawsRunThrough || action in COMMANDS || action === 'probe';
-        if (!isOffered && !(action === 'test' && sums[flow])) return [];
-        return {
-          range: toRange(snapshot.file.lines, { start: offset, end: offset }),
-          command: {
-            // In a lens, `$(name)` would be an icon.
-            title: title.replaceAll('$(', '\\$('),
-            command: isOffered ? `jsonataFlows.${action}` : '',
-            arguments: [{ uri, flow, task } satisfies Target],
-          },
-        };
-      }),
+      lensesOf(run, sums[flow], Boolean(snapshot.types[flow]?.samples.profile)).flatMap(
+        ({ offset, title, action, task }) => {
+          // Some commands are the extension's own. Elsewhere the sum of the fixtures is only text.
+          const isOffered = drawsRunThrough || action in COMMANDS || action === 'probe';
+          if (!isOffered && !(action === 'test' && sums[flow])) return [];
+          return {
+            range: toRange(snapshot.file.lines, { start: offset, end: offset }),
+            command: {
+              // In a lens, `$(name)` would be an icon.
+              title: title.replaceAll('$(', '\\$('),
+              command: isOffered ? `jsonataFlows.${action}` : '',
+              arguments: [{ uri, flow, task } satisfies Target],
+            },
+          };
+        },
+      ),
     );
   });
 }

@@ -1,6 +1,34 @@
-import type { Connection } from 'vscode-languageserver/node';
+import type { CancellationToken, Connection } from 'vscode-languageserver/node';
+import { describeProblem, FixtureError } from '../payloads/fixture';
+import { lazy } from '../shape/shape';
+import { FileError } from '../workspace/files';
 import type { Session } from '../workspace/session';
+import { refuse } from './convert';
+import type { ProfileRequests } from './profileRequests';
+import { CLOSE_PROFILE, LOCATE_FIELD, PROFILE, REPLAY, SAVE_PROFILE } from './protocol/profiling';
+import type { LocateParams, ProfileParams, SaveParams, ViewParams } from './protocol/profiling';
 
 export function serveProfiling(connection: Connection, session: Session): void {
-  void [connection, session];
+  const loaded = lazy(async () => new (await import('./profileRequests')).ProfileRequests(connection, session));
+  const answer = <Params>(
+    method: string,
+    work: (requests: ProfileRequests, params: Params, signal: AbortSignal) => unknown,
+  ): unknown =>
+    connection.onRequest(method, async (params: Params, token: CancellationToken) => {
+      const aborter = new AbortController();
+      if (token.isCancellationRequested) return null;
+      token.onCancellationRequested(() => aborter.abort());
+      try {
+        return await work(await loaded(), params, aborter.signal);
+      } catch (error) {
+        if (error instanceof FixtureError) refuse(`${describeProblem(error.problem)}.`);
+        if (error instanceof FileError) refuse(`${error.message}.`);
+        throw error;
+      }
+    });
+  answer<ProfileParams>(PROFILE, (requests, params, signal) => requests.profile(params, signal));
+  answer<ProfileParams>(REPLAY, (requests, params, signal) => requests.replay(params, signal));
+  answer<SaveParams>(SAVE_PROFILE, (requests, params, signal) => requests.save(params, signal));
+  answer<LocateParams>(LOCATE_FIELD, (requests, params) => requests.locate(params));
+  connection.onNotification(CLOSE_PROFILE, async (params: ViewParams) => (await loaded()).close(params));
 }

@@ -4,7 +4,7 @@ import type { Kind } from '../shape/shape';
 import { lineEnd, Lines, type Position } from '../text/lines';
 import { textMemo } from '../text/memo';
 import { span, type Span } from '../text/span';
-import { isScenarioFile, type RequestText } from './fixture';
+import { isScenarioFile, type FixtureText, type RequestText } from './fixture';
 import type { Source } from './samples';
 
 /** A range in a file other than the flow. */
@@ -36,7 +36,12 @@ export function locateSteps(source: Source, steps: readonly (string | number)[])
   return locateKeys(source, ['payload', ...steps], undefined);
 }
 
-function locateKeys(source: Source, [part, ...keys]: Keys, kinds: Kinds): FilePlace | undefined {
+/** The same by keys, for a value of one of some kinds. */
+export function locateInPayload(fixture: FixtureText, keys: Keys, kinds: Kinds): FilePlace | undefined {
+  return locateKeys({ text: () => fixture }, ['payload', ...keys], kinds);
+}
+
+function locateKeys(source: Pick<Source, 'text'>, [part, ...keys]: Keys, kinds: Kinds): FilePlace | undefined {
   const fixture = source.text?.();
   if (!fixture) return undefined;
   const { text, request } = fixture;

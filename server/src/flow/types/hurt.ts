@@ -30,17 +30,23 @@ const readsByPath = objectMemo((types: FlowTypes) => {
 /** `payloads` are those of the event type, as far as the flow was typed with any. */
 export function readsHurtBy({ kind, path, isHarmless }: Drift, payloads: Worlds, types: FlowTypes): readonly Read[] {
   if (isHarmless) return [];
-  const { profile, events } = types.samples;
+  const { profile } = types.samples;
   const at = (text: string): readonly Read[] => readsByPath(types).get(text) ?? [];
   if (kind === 'event-added') {
     const places = [...(profile?.events.values() ?? [])].flatMap(({ found }) => found.type.flatMap((one) => one.at));
     return [...readsOf(types).filter(({ key }) => EVENT_HEADER.test(key)), ...[...new Set(places)].flatMap(at)];
   }
-  // A branch that no known payload takes may be that of another event type, if there are any.
   const isOfValues = kind === 'value-added' || kind === 'distribution-changed';
-  return at(printPath(namedPart(path)))
-    .filter((read) => !(isOfValues && asksOnlyIfThere(read)))
-    .filter(({ holder: { worlds } }) => worlds & payloads || (!seen(worlds) && events.size < 2));
+  const reads = readsOfField(printPath(namedPart(path)), payloads, types);
+  return reads.filter((read) => !(isOfValues && asksOnlyIfThere(read)));
+}
+
+/** Those that some of the payloads reach. `name` is a printed path. */
+export function readsOfField(name: string, payloads: Worlds, types: FlowTypes): readonly Read[] {
+  // A branch that no known payload takes may be that of another event type, if there are any.
+  return (readsByPath(types).get(name) ?? []).filter(
+    ({ holder: { worlds } }) => worlds & payloads || (!seen(worlds) && types.samples.events.size < 2),
+  );
 }
 
 /** Items and entries have no key to be read by, so they count for their list or map. */
