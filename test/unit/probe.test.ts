@@ -272,7 +272,7 @@ describe('limits', () => {
     expect([taken, findings.length]).toEqual([3, 6]);
     expect(omissions).toEqual([
       'Lists were cut to 8 items: 0.json.',
-      'Left out, because others have the same fields and take the same steps: 3.json, 4.json, 5.json and 44 more.',
+      'Left out, because others have the same fields and take the same steps: 3.json, 4.json, 5.json, and 44 more.',
     ]);
   });
 

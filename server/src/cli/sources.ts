@@ -3,6 +3,7 @@ import { dirname, join, resolve, sep } from 'node:path';
 import { globSync, isDynamicPattern } from 'tinyglobby';
 import { FlowFile, TOO_LARGE } from '../flow/flow';
 import { FileError, isFolder, readText } from '../workspace/files';
+import { yamlFilesUnder } from '../workspace/flowSearch';
 import { type Settings } from '../workspace/settings';
 import { Workspace } from '../workspace/workspace';
 
@@ -24,16 +25,8 @@ export function workspaceFor(paths: readonly string[], settings: Settings): Work
 
 /** The files among the paths, and the YAML files in the folders. Windows' shells leave a pattern to the program. */
 export function yamlFilesIn(paths: readonly string[]): string[] {
-  const inFolder = (cwd: string): string[] =>
-    globSync('**/*.{yaml,yml}', {
-      cwd,
-      absolute: true,
-      caseSensitiveMatch: false,
-      followSymbolicLinks: false,
-      ignore: ['**/node_modules/**'],
-    }).sort();
   const expanded = (path: string): string[] => {
-    if (existsSync(path)) return isFolder(path) ? inFolder(path) : [path];
+    if (existsSync(path)) return isFolder(path) ? yamlFilesUnder(path) : [path];
     const pattern = path.replaceAll(sep, '/');
     const found = isDynamicPattern(pattern) ? globSync(pattern, { expandDirectories: false }).sort() : [];
     return found.length > 0 ? found : [path];

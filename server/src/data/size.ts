@@ -4,7 +4,7 @@ import { number } from '../text/words';
 const MAX_TEXT_LENGTH = 2 ** 26;
 export const MAX_LIST_LENGTH = 10_000_000;
 
-export class TooLarge extends RangeError {}
+class TooLarge extends RangeError {}
 
 /** Throws `TooLarge` for a text or list that is past the limit. */
 export function bounded<Given>(value: Given): Given {

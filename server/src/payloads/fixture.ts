@@ -126,11 +126,6 @@ export function readFixture({ own, defaults, subfolder }: FixtureSource): Fixtur
   return { scenario: shared, subfolder, payload: { value, text: isIonFile(own.path) ? printJson(value) : own.text } };
 }
 
-/** What a flow finds in the file that a payload is given as. */
-export function payloadTextOf({ text, request }: FixtureText): string {
-  return request ? (request.body ?? '') : text;
-}
-
 export function readValue(source: FixtureText): Value {
   if (source.text.trim() === '') throw errorAt(source, span(0, 0), 'the file is empty');
   try {

@@ -35,7 +35,7 @@ export function presenceByEvent(origins: readonly Observed[], samples: Samples):
 }
 
 /** The sources of each event type, and those that have none. */
-export const eventsIn = objectMemo(({ events, live, declared }: Samples): [string | undefined, Worlds][] => {
+const eventsIn = objectMemo(({ events, live, declared }: Samples): [string | undefined, Worlds][] => {
   const untyped = [...events.values()].reduce((left, worlds) => left & ~worlds, live);
   return [...events, [undefined, untyped] as const].flatMap(([event, worlds]) =>
     seen(worlds & ~declared) ? [[event, seen(worlds & ~declared)]] : [],

@@ -50,7 +50,7 @@ export function withCommas(numeral: string): string {
 }
 
 /** Such as "a, b, and 3 more". */
-export function listed(names: readonly string[], most = 3): string {
+export function listed(names: readonly string[], most = 3, last: 'and' | 'or' = 'and'): string {
   const all = names.length > most ? [...names.slice(0, most - 1), `${number(names.length - most + 1)} more`] : names;
-  return all.length > 2 ? `${all.slice(0, -1).join(', ')}, and ${all.at(-1)}` : all.join(' and ');
+  return all.length > 2 ? `${all.slice(0, -1).join(', ')}, ${last} ${all.at(-1)}` : all.join(` ${last} `);
 }

@@ -27,14 +27,19 @@ export function searchFlow(
   return undefined;
 }
 
+/** By name, apart from hidden folders, `node_modules` and links. */
+export function yamlFilesUnder(cwd: string): string[] {
+  const options = { cwd, absolute: true, caseSensitiveMatch: false, followSymbolicLinks: false };
+  return globSync('**/*.{yaml,yml}', { ...options, ignore: ['**/node_modules/**'] })
+    .sort()
+    .map((path) => resolve(path));
+}
+
 function* flowFiles({ flowPath, roots, edited }: Place, likeliest: string | undefined): Generator<string> {
   if (flowPath === undefined) return;
   if (likeliest !== undefined) yield likeliest;
-  const options = { absolute: true, caseSensitiveMatch: false, followSymbolicLinks: false };
-  for (const cwd of new Set([dirname(flowPath), ...roots])) {
-    const paths = globSync('**/*.{yaml,yml}', { ...options, cwd, ignore: ['**/node_modules/**'] });
-    yield* paths.map((path) => resolve(path)).sort((a, b) => a.length - b.length || a.localeCompare(b));
-  }
+  for (const folder of new Set([dirname(flowPath), ...roots]))
+    yield* yamlFilesUnder(folder).sort((a, b) => a.length - b.length);
   yield* [...edited.keys()].filter((path) => /\.ya?ml$/i.test(path));
 }
 

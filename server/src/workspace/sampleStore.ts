@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { DEFAULTS_FILE, FixtureError, readFixture, readValue, type FixtureText } from '../payloads/fixture';
+import { DEFAULTS_FILE, readFixture, readValue, tolerantly, type FixtureText } from '../payloads/fixture';
 import { NO_SAMPLES, SampleCollector, SCHEMA_FILE, type Samples } from '../payloads/samples';
 import { PROFILE_FILE } from '../payloads/stored/format';
 import { readStoredProfile } from '../payloads/stored/read';
@@ -114,7 +114,8 @@ export class SampleStore {
       if (stamp !== '' && stamp === stamps.get(fixture.name)) continue;
       stamps.set(fixture.name, stamp);
       const readAgain = (): FixtureText | undefined =>
-        this.tolerantly(() => this.fixtures.reader(flowPath, set)(fixture).own);
+        // A file can have gone since it was read.
+        tolerantly(() => this.fixtures.reader(flowPath, set)(fixture).own);
       collector.attempt(fixture.name, () => collector.set(fixture.name, readFixture(reader(fixture)), readAgain));
     }
     if (pending.length === 0) entry.complete = collector.samples;
@@ -131,15 +132,5 @@ export class SampleStore {
       if (entry.pending.length > 0) this.schedule(entry);
       else if (entry.complete !== complete) this.onReady?.(set.folder);
     });
-  }
-
-  /** A file can have gone since it was read. */
-  private tolerantly<T>(read: () => T): T | undefined {
-    try {
-      return read();
-    } catch (error) {
-      if (error instanceof FixtureError) return undefined;
-      throw error;
-    }
   }
 }

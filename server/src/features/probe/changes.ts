@@ -6,7 +6,7 @@ import { keysOf, type Spot } from './spots';
 
 /** Above 2^53 and odd, so no double holds it. */
 export const LONG_ID = 9007199254740993123n;
-export const QUOTED = ' 12" pipe\nline two';
+const QUOTED = ' 12" pipe\nline two';
 
 const ID_KEY = /(?:^|[_-])(?:id|ID)s?$|[a-z]I[dD]s?$|^Id$/;
 /** Numbers, times and addresses, which a program writes. */

@@ -3,7 +3,7 @@ import { printJson } from '../../data/print';
 import type { Value } from '../../data/value';
 import type { Flow } from '../../flow/flow';
 import { describeProblem, FixtureError, type FixtureSource } from '../../payloads/fixture';
-import { abbreviate, code, number } from '../../text/words';
+import { abbreviate, code, listed } from '../../text/words';
 import { Bench, type ProbeHost, type Subject } from './bench';
 import { findingsOf } from './findings';
 import { isAccepted, type Observed } from './products';
@@ -13,7 +13,6 @@ import { specimensOf } from './specimen';
 import { keysOf, type Spot } from './spots';
 import { MAX_REPEATS, Trials, type Sound } from './trials';
 
-const MAX_NAMED = 3;
 /** The share of the work that it takes to see which fixtures are accepted. */
 const SORTING_SHARE = 0.1;
 
@@ -57,7 +56,7 @@ class Probe {
     }
     const { fields } = trials;
     const findings = await findingsOf(bench, trials);
-    const omissions = [...this.remarks].map(([remark, names]) => `${remark}: ${listed([...names])}.`);
+    const omissions = [...this.remarks].map(([remark, names]) => `${remark}: ${listed([...names], 4)}.`);
     return { findings, fields, probed: probed.size, trials: trials.count, omissions };
   }
 
@@ -160,9 +159,4 @@ class Probe {
 
 function isEqual(a: Value, b: Value): boolean {
   return printJson(a) === printJson(b);
-}
-
-function listed(names: readonly string[]): string {
-  const more = names.length - MAX_NAMED;
-  return more > 1 ? `${names.slice(0, MAX_NAMED).join(', ')} and ${number(more)} more` : names.join(', ');
 }

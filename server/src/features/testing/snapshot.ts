@@ -7,7 +7,7 @@ import { TRANSFORM_VALUE } from '../../flow/typeNames';
 import type { Outcome } from '../outcome';
 import { recordsValue, requestValue } from '../stepParts';
 
-export const SNAPSHOT_VERSION = 1;
+const SNAPSHOT_VERSION = 1;
 export const SNAPSHOT_ENDING = '.snap.json';
 
 /** The parts that have an entry for each step, in the order in which a difference says most. */

@@ -2,12 +2,11 @@
 import { readDay, readDuration, readInstant } from '../../data/time';
 import { tryReadJson } from '../../data/readJson';
 import { Double, readNumber, withoutNulls, type Value, type ValueMap } from '../../data/value';
+import { holdsPlaceholder } from '../../pebble/placeholders';
 import { abbreviate } from '../../text/words';
 import { child, itemsOf, parseYaml, valueOf, wordOf, type YamlNode } from '../yaml';
 import { attempted, failingAs, StepFailure } from './failure';
 import { asText, type Properties } from './properties';
-
-export const PLACEHOLDER = /<(?:secret|env|global|kestra):/;
 
 export function isOptional(declaration: YamlNode): boolean {
   const required = child(declaration, 'required');
@@ -48,7 +47,7 @@ function converted(value: Value, type: string): Value | undefined {
   const isData = Array.isArray(value) || value instanceof Map;
   if (isData && /^(?:JSON|YAML|ION)$/.test(type)) return value;
   const text = asText(value);
-  const textIf = (isValid: unknown): string | undefined => (isValid || PLACEHOLDER.test(text) ? text : undefined);
+  const textIf = (isValid: unknown): string | undefined => (isValid || holdsPlaceholder(text) ? text : undefined);
   switch (type) {
     case 'INT':
       return /^[-+]?\d+$/.test(text) && typeof readNumber(text) === 'number' ? readNumber(text) : undefined;

@@ -2,10 +2,11 @@ import { regexProblem } from '../../data/javaPattern';
 import { isNumeric, toNumber, type Value, type ValueMap } from '../../data/value';
 import { javaMatches } from '../../pebble/java';
 import { NotSimulated, OpenMap } from '../../pebble/errors';
+import { holdsPlaceholder } from '../../pebble/placeholders';
 import { objectMemo } from '../../text/memo';
 import type { Flow } from '../flow';
 import { child, itemsOf, wordOf, type YamlNode } from '../yaml';
-import { isOptional, ofDeclaredType, PLACEHOLDER } from './declared';
+import { isOptional, ofDeclaredType } from './declared';
 import { StepFailure } from './failure';
 import { holderAt } from './labels';
 import { asText } from './properties';
@@ -87,7 +88,7 @@ function objectionTo(value: Value, declaration: YamlNode): string | undefined {
   );
   if (isNumeric(value) && toNumber(value) < Number(min)) return `it must be more than \`${min}\``;
   if (isNumeric(value) && toNumber(value) > Number(max)) return `it must be less than \`${max}\``;
-  if (PLACEHOLDER.test(asText(value))) return undefined;
+  if (holdsPlaceholder(asText(value))) return undefined;
   if (
     typeof value === 'string' &&
     validator !== undefined &&

@@ -1,6 +1,7 @@
 import { mapOf, type Value, type ValueMap } from '../../data/value';
 import { NotSimulated, OpenMap } from '../../pebble/errors';
 import type { Environment } from '../../pebble/library/builtin';
+import { placeholder } from '../../pebble/placeholders';
 import type { Flow } from '../flow';
 import { child, valueOf } from '../yaml';
 import { inputsMap } from './inputs';
@@ -67,7 +68,7 @@ export class World {
       now: run.now,
       random: run.random,
       files: run.storage,
-      secret: (key) => asText(run.scenario.secrets.get(key) ?? `<secret:${key}>`),
+      secret: (key) => asText(run.scenario.secrets.get(key) ?? placeholder('secret', key)),
       kv: (key, namespace) =>
         namespace === undefined ? run.kv.inherited(flow.namespace, key) : run.kv.get(namespace, key),
       errorLogs: isInWorker ? () => [...this.errors] : undefined,
@@ -115,8 +116,8 @@ export class World {
 
   private firstVariables(): ValueMap {
     const { flow, run } = this;
-    const placeholders = (kind: string): ValueMap =>
-      new OpenMap([], (key) => (key === undefined ? undefined : `<${kind}:${key}>`));
+    const placeholders = (kind: 'env' | 'global' | 'kestra'): ValueMap =>
+      new OpenMap([], (key) => (key === undefined ? undefined : placeholder(kind, key)));
     const variables = child(flow.node, 'variables');
     return mapOf({
       flow: mapOf({ id: flow.id, namespace: flow.namespace, revision: 1, tenantId: 'main' }),

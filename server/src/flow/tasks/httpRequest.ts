@@ -1,3 +1,4 @@
+import { withPlaceholdersAs } from '../../pebble/placeholders';
 import { listIn, numberIn, objectIn, stringIn, unknownIn } from '../../shape/make';
 import { tryReadJson } from '../../data/readJson';
 import { mapOf, type ValueMap } from '../../data/value';
@@ -80,7 +81,7 @@ async function requestOf(step: Step): Promise<HttpRequest> {
 
 async function uriOf(step: Step): Promise<string> {
   const uri = (await step.properties.text(step.required('uri'))).replaceAll(' ', '%20');
-  const illegal = /[\n\r\t"<>\\^`{|}]/.exec(uri.replace(/<(?:secret|env|global|kestra):[^>]*>/g, ''));
+  const illegal = /[\n\r\t"<>\\^`{|}]/.exec(withPlaceholdersAs('', uri));
   if (illegal) step.failAt('uri', `Illegal character ${JSON.stringify(illegal[0])} in the URI ${JSON.stringify(uri)}.`);
   return uri;
 }

@@ -4,6 +4,7 @@ import { tryReadJson } from '../../data/readJson';
 import { readDay, readDuration, readInstant } from '../../data/time';
 import { isNumeric, mapOf, withoutNulls, type Value, type ValueMap } from '../../data/value';
 import { NotSimulated, OpenMap } from '../../pebble/errors';
+import { withPlaceholdersAs } from '../../pebble/placeholders';
 import { printed } from '../../pebble/render';
 import { booleanIn, listIn, objectIn, stringIn, unknownIn } from '../../shape/make';
 import type { Step } from '../run/step';
@@ -80,7 +81,7 @@ async function namespaceOf(step: Step): Promise<string> {
 
 async function addressOf(step: Step): Promise<{ namespace: string; key: string }> {
   const key = await step.properties.text(step.required('key'));
-  if (!/^[a-zA-Z0-9][\w.-]*$/.test(key.replace(/<(?:secret|env|global|kestra):[^>]*>/g, 'x'))) {
+  if (!/^[a-zA-Z0-9][\w.-]*$/.test(withPlaceholdersAs('x', key))) {
     const rule = 'A key starts with a letter or digit, and has only those, dots, underscores and hyphens';
     step.failAt('key', `${rule}; ${JSON.stringify(key)} does not.`);
   }

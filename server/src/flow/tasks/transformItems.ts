@@ -2,6 +2,7 @@ import { contentOf, type Content } from '../../data/content';
 import { summarize } from '../../data/print';
 import { readJson } from '../../data/readJson';
 import { mapOf } from '../../data/value';
+import { withPlaceholdersAs } from '../../pebble/placeholders';
 import { printed } from '../../pebble/render';
 import { changed, itemOf, union, within, without, withoutNullMembers } from '../../shape/combine';
 import { numberIn, objectIn, stringIn, unknownIn } from '../../shape/make';
@@ -60,7 +61,7 @@ async function inputOf(step: Step): Promise<Content> {
   const { storage, givenInput } = step;
   if (givenInput !== undefined) return storage.host.payload ?? contentOf(givenInput);
   const uri = await step.properties.text(step.required('from'));
-  const illegal = /[\s"<>\\^`{|}]/.exec(uri.replace(/<(?:secret|env|global|kestra):[^>]*>/g, ''));
+  const illegal = /[\s"<>\\^`{|}]/.exec(withPlaceholdersAs('', uri));
   if (!illegal && /^(?:kestra:|<)/.test(uri)) return storage.open(uri);
   const message = illegal
     ? `Illegal character at index ${illegal.index}: ${abbreviate(uri, 200)}`

@@ -8,7 +8,7 @@ import { isFunction } from '../run/engineValues';
 import { growerOf, type Grower } from './grow';
 
 export const SIZES = [10, 30, 100, 300, 1000];
-export const STEP_BUDGET = 1_000_000;
+const STEP_BUDGET = 1_000_000;
 
 export interface Measurement {
   /** One for each size, until it fails or passes the budget with nothing to project from. */

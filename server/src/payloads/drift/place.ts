@@ -55,8 +55,3 @@ export function printShare(share: Share, path: FieldPath): string {
 export function printShift(before: Share, after: Share, path: FieldPath): string {
   return `in ${printShare(after, path)}; in the profile, ${printShare(before, path)}`;
 }
-
-export function listed(words: readonly string[], type: 'conjunction' | 'disjunction' = 'conjunction'): string {
-  const shown = words.length > 6 ? [...words.slice(0, 5), `${words.length - 5} more`] : words;
-  return new Intl.ListFormat('en', { type }).format(shown);
-}

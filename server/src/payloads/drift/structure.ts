@@ -1,9 +1,9 @@
 /** Changes in which fields there are, and in their types. */
-import { code } from '../../text/words';
+import { code, listed } from '../../text/words';
 import { FORMATS, VALUE_TYPES, type FieldProfile, type Format, type ValueType } from '../profile/profile';
 import { OBSERVATIONS_TO_PROVE } from '../profile/verdict';
 import { CERTAIN, isNews, shift } from './judge';
-import { listed, printShare, printShift, subjectOf, tested, TOO_FEW, TYPE_NAMES, type Place, type Test } from './place';
+import { printShare, printShift, subjectOf, tested, TOO_FEW, TYPE_NAMES, type Place, type Test } from './place';
 import { opposite, rateOf, type Share } from './statistics';
 
 const FORMAT_NAMES: Record<Format, string> = {
@@ -140,7 +140,8 @@ function renaming(key: string, lost: FieldProfile, { before, after }: Place): st
 function typesOf(field: FieldProfile | undefined): string {
   return listed(
     VALUE_TYPES.flatMap((type) => (field?.types[type] ? TYPE_NAMES[type] : [])),
-    'disjunction',
+    6,
+    'or',
   );
 }
 

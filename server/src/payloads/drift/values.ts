@@ -1,5 +1,5 @@
 /** Changes in the values of a field: new members of an enum, and shifts in shares and sizes. */
-import { code } from '../../text/words';
+import { code, listed } from '../../text/words';
 import { MAX_VALUES } from '../profile/counter';
 import { quantileOf } from '../profile/distribution';
 import { anyWordOf, snakeCase } from '../profile/names';
@@ -7,7 +7,7 @@ import type { Distribution, FieldProfile } from '../profile/profile';
 import { isToken } from '../stored/personal';
 import { natureAt } from '../stored/redact';
 import { CERTAIN, isNews, isRare, NEGLIGIBLE, shift } from './judge';
-import { listed, printShare, printShift, subjectOf, tested, type Place, type Test } from './place';
+import { printShare, printShift, subjectOf, tested, type Place, type Test } from './place';
 import { chanceOfGap, rateOf, widestGap, type Share } from './statistics';
 
 /** How far two cumulative distributions have to be apart. */
@@ -79,7 +79,7 @@ function enumTests(place: Place, known: Values | undefined, seen: Values | undef
   if (!known || of === 0 || (!seen && place.detail !== 'whole')) return [];
   const none = { some: 0, of: [...known.values()].reduce((sum, count) => sum + count, 0) };
   const rarities = [...known.values()].filter(isRare).length;
-  const had = `in the profile, it is ${listed([...known.keys()].map(printValue), 'disjunction')} in ${printShare({ ...none, some: none.of }, path)}`;
+  const had = `in the profile, it is ${listed([...known.keys()].map(printValue), 6, 'or')} in ${printShare({ ...none, some: none.of }, path)}`;
   if (!seen) {
     // There were too many to list, or one was too long.
     const isEstablished =
@@ -96,7 +96,7 @@ function enumTests(place: Place, known: Values | undefined, seen: Values | undef
     const values = added.map(([value]) => value);
     const names = [...new Set(values.map(printValue))];
     const what = values.length === 1 ? 'a new value' : `${values.length} new values`;
-    const message = `${subjectOf(path)} has ${what}, ${listed(names)}, in ${printShare(news, path)}; ${had}.`;
+    const message = `${subjectOf(path)} has ${what}, ${listed(names, 6)}, in ${printShare(news, path)}; ${had}.`;
     return { path, kind: 'value-added', message, values };
   });
   // Among the known values, so that a new one is not also a shift of all the others.

@@ -48,7 +48,7 @@ export function formatOf(tape: JsonTape, token: number): number {
 }
 
 /** An ISO 8601 date or time in milliseconds, or NaN. One without a zone is taken as UTC. */
-export function timeIn(bytes: Buffer, start: number, end: number): number {
+function timeIn(bytes: Buffer, start: number, end: number): number {
   if (end - start < 10 || bytes[start + 4] !== DASH || bytes[start + 7] !== DASH) return NaN;
   const year = pairAt(bytes, start) * 100 + pairAt(bytes, start + 2);
   const month = pairAt(bytes, start + 5);

@@ -88,7 +88,7 @@ export function wordsOf(text: string): string[] {
     .filter((word) => word !== '');
 }
 
-export function hasGivenName(text: string): boolean {
+function hasGivenName(text: string): boolean {
   return wordsOf(text).some((word) => GIVEN_NAMES.has(word));
 }
 

@@ -3,6 +3,7 @@ import { createCipheriv, createDecipheriv, type CipherGCMTypes } from 'node:cryp
 import { NotSimulated, PebbleError } from '../errors';
 import type { Builtin, Builtins, Call } from './builtin';
 import { randomBytes } from './random';
+import { holdsPlaceholder } from '../placeholders';
 
 const NONCE_BYTES = 12;
 const TAG_BYTES = 16;
@@ -21,7 +22,7 @@ function withKey(parameter: string, apply: Cipher): Builtin {
     apply: (_, call) => {
       const text = call.value(parameter);
       if (text === null || text === '') return text;
-      if (/<(?:secret|env):/.test(call.text('key') + call.text(parameter))) {
+      if (holdsPlaceholder(call.text('key') + call.text(parameter))) {
         throw new NotSimulated(
           `\`${call.name}\` gets a secret here. Give it a made-up value under \`secrets\` in the fixture.`,
         );

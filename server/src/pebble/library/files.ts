@@ -6,6 +6,7 @@ import { code } from '../../text/words';
 import { NotSimulated, PebbleError } from '../errors';
 import { javaString } from '../java';
 import type { Builtin, Builtins, Call, StoredFiles } from './builtin';
+import { holdsPlaceholder } from '../placeholders';
 
 /** Kestra 1.3 calls the third `version`, and 2.0 `revision`. */
 function ofFile(apply: (files: StoredFiles, uri: string) => Value, ...more: string[]): Builtin {
@@ -33,7 +34,7 @@ export const FILE_FILTERS: Builtins = {
 function uriOf(call: Call): string {
   const path = call.value('path');
   if (typeof path !== 'string') throw new PebbleError(`Unable to read the file ${javaString(path)}`);
-  if (/<(?:secret|env|global|kestra):/.test(path)) throw new NotSimulated(`The path ${code(path)} is not known here.`);
+  if (holdsPlaceholder(path)) throw new NotSimulated(`The path ${code(path)} is not known here.`);
   const illegal = /[\s"<>\\^`{|}]|%(?![\da-f]{2})/i.exec(path);
   if (illegal) throw new PebbleError(`Illegal character ${JSON.stringify(illegal[0])} in the path ${code(path)}`);
   if (path.startsWith('kestra:///')) return path;

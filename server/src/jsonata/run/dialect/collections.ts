@@ -99,7 +99,7 @@ export const COLLECTION_FUNCTIONS: Builtins = {
   clone: { signature: '<(oa)-:o>', apply: (value: unknown) => clone(unwrapped(value)) },
 };
 
-export function append(first: unknown, second: unknown): unknown {
+function append(first: unknown, second: unknown): unknown {
   if (first === undefined || second === undefined) return first === undefined ? second : first;
   return ([] as unknown[]).concat(first, second);
 }
