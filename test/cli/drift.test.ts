@@ -13,7 +13,7 @@ const lineOf = (text) => FLOW.split('\n').findIndex((line) => line.includes(text
 const drifted = orders(2, 400, 400).map(({ customer: { email, ...customer }, ...order }, index) => ({
   ...order,
   customer: { ...customer, mail: email },
-  status: index === 3 ? 'disputed' : order.status,
+  status: index % 100 === 3 ? 'disputed' : order.status,
   line_items: order.line_items.map((item) => ({ ...item, price: index < 5 ? `${item.price}` : item.price })),
 }));
 const shop = (more) =>
@@ -67,6 +67,14 @@ describe('profile --save', () => {
 });
 
 describe('drift', () => {
+  test('mentions what is too rare to count', () => {
+    const once = orders(2, 400, 400).map((order, index) => (index === 3 ? { ...order, status: 'disputed' } : order));
+    expect(shop({ 'once.jsonl': jsonLines(once) }).cli('drift', 'p.json', 'once.jsonl')).toMatchObject({
+      status: 0,
+      stdout: expect.stringMatching(/^Too rare.*\n {2}`status` has a new value, `disputed`, in 1 of 400[^]*No drift/),
+    });
+  });
+
   test('exits with 0 for the same stream, and reports a bad line', () => {
     const { cli } = shop({ 'bad.jsonl': '{"id": 1,\n' });
     expect(cli('drift', 'p.json', 'same.jsonl', '--format', 'json')).toMatchObject({ status: 0, stdout: '[]\n' });

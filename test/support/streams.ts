@@ -1,4 +1,4 @@
-import { driftBetween } from '../../server/src/payloads/drift/compare';
+import { compare } from '../../server/src/payloads/drift/compare';
 import { printPath } from '../../server/src/payloads/profile/paths';
 import { readStoredProfile } from '../../server/src/payloads/stored/read';
 import { printStoredProfile } from '../../server/src/payloads/stored/write';
@@ -18,7 +18,7 @@ export const storedText = (payloads, choices) => printStoredProfile(profileOfPay
 
 /** From payloads to payloads, by way of the stored text. */
 export function driftOf(before, after) {
-  return driftBetween(readStoredProfile('p.json', storedText(before)), profileOfPayloads(after)).map((drift) => ({
+  return compare(readStoredProfile('p.json', storedText(before)), profileOfPayloads(after)).drifts.map((drift) => ({
     ...drift,
     label: `${drift.kind} ${printPath(drift.path)}`,
   }));

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { chanceOfShift } from '../../server/src/payloads/drift/statistics';
-import { orders } from '../support/shop.mjs';
+import { orders, randomFrom } from '../support/shop.mjs';
 import { driftOf } from '../support/streams';
 
 const times = (count, make) => Array.from({ length: count }, (_, index) => make(index));
@@ -56,6 +56,23 @@ describe('one stream', () => {
     expect(labelsOf(usual(), [...usual(), { items: times(900, () => ({ gift: true, price: 90 })) }])).toEqual([]);
   });
 
+  test.each([
+    [300, 300],
+    [500, 500],
+    [300, 2000],
+  ])('a rare field, value or null that %i payloads missed is seldom news in %i', (before, after) => {
+    const stream = (seed, count) => {
+      const random = randomFrom(seed);
+      return times(count, () => ({
+        status: random() < 0.003 ? 'held' : 'paid',
+        gift: random() < 0.003 || undefined,
+        note: random() < 0.003 ? null : true,
+      }));
+    };
+    const alarms = times(60, (seed) => labelsOf(stream(seed, before), stream(seed + 100, after)));
+    expect(alarms.filter(({ length }) => length > 0).length).toBeLessThanOrEqual(7);
+  });
+
   test('a long tail of values and fields goes on', () => {
     const tail = (first) =>
       times(500, (index) => {
@@ -69,25 +86,25 @@ describe('one stream', () => {
 describe('a planted change is found, and nothing else', () => {
   test.each([
     ['field-added channel', (order) => (order.channel = { name: 'web', app: { id: 1 } })],
-    ['field-added channel', (order, index) => index === 7 && (order.channel = 'web')],
+    ['field-added channel', (order, index) => index % 100 === 7 && (order.channel = 'web')],
     ['field-removed customer', (order) => delete order.customer],
     ['field-removed coupon', (order) => delete order.coupon],
     ['field-removed line_items[].sku', items((item) => delete item.sku)],
-    ['presence-changed total', (order, index) => index === 7 && delete order.total],
+    ['presence-changed total', (order, index) => index % 100 === 7 && delete order.total],
     ['presence-changed customer.phone', (order, index) => index % 2 && delete order.customer.phone],
-    ['presence-changed line_items', (order, index) => index === 7 && (order.line_items = [])],
-    ['type-changed line_items[].price', items((item, index) => index === 7 && (item.price = `${item.price}`))],
+    ['presence-changed line_items', (order, index) => index % 100 === 7 && (order.line_items = [])],
+    ['type-changed line_items[].price', items((item, index) => index % 100 === 7 && (item.price = `${item.price}`))],
     ['type-changed tax', (order) => (order.tax = Number(order.tax))],
     ['type-changed customer', (order) => (order.customer = order.customer.id)],
-    ['type-changed customer.email', (order, index) => index === 7 && (order.customer.email = null)],
+    ['type-changed customer.email', (order, index) => index % 100 === 7 && (order.customer.email = null)],
     ['type-changed note', (order, index) => index % 2 && (order.note ??= `Ring ${index} times`)],
     ['type-changed created_at', (order) => (order.created_at = order.created_at.slice(0, 19))],
     ['type-changed line_items[].qty', items((item, index) => index % 10 === 0 && (item.qty += 0.5))],
     ['type-changed stock.*', (order) => (order.stock = { 123456: 'none', 654321: 'few' })],
-    ['value-added status', (order, index) => index === 7 && (order.status = 'disputed')],
+    ['value-added status', (order, index) => index % 100 === 7 && (order.status = 'disputed')],
     ['value-added status', (order, index) => index % 2 && (order.status = 'disputed')],
     ['value-added status', (order, index) => (order.status = `state_${index}`)],
-    ['value-added line_items[].warehouse', items((item, index) => index === 7 && (item.warehouse = 'west'))],
+    ['value-added line_items[].warehouse', items((item, index) => index % 50 === 7 && (item.warehouse = 'west'))],
     ['distribution-changed currency', (order, index) => index % 2 && (order.currency = 'GBP')],
     ['distribution-changed total', (order) => (order.total *= 1.5)],
     ['distribution-changed total', (order, index) => index % 20 === 0 && (order.total *= 100)],
@@ -97,6 +114,16 @@ describe('a planted change is found, and nothing else', () => {
     ['distribution-changed line_items', (order) => order.line_items.splice(1)],
   ])('%s (%#)', (label, change) => {
     expect(labelsOf(orders(1, 600), changed(orders(2, 600, 600), change))).toEqual([label]);
+  });
+
+  test.each([300, 500, 2000])('in one payload of 100, in samples of %i', (count) => {
+    const plain = () => times(count, (index) => ({ status: index % 2 ? 'paid' : 'open', total: index % 50 }));
+    const plant = (order, index) => index % 100 === 7 && Object.assign(order, { status: 'held', total: '1', gift: 1 });
+    expect(labelsOf(plain(), changed(plain(), plant))).toEqual([
+      'type-changed total',
+      'value-added status',
+      'field-added gift',
+    ]);
   });
 
   test('amounts that jump are no counter', () => {

@@ -1,5 +1,5 @@
 import { basename, dirname } from 'node:path';
-import { driftBetween, storedNameOf } from '../payloads/drift/compare';
+import { compare, storedNameOf } from '../payloads/drift/compare';
 import type { Drift } from '../payloads/drift/drift';
 import { FOLDER } from '../payloads/eventSettings';
 import { printPath } from '../payloads/profile/paths';
@@ -17,6 +17,7 @@ import { codeFrame, inert, paint, placeOf, shownPath } from './terminal';
 
 /** The lines that are shown with their text. */
 const MAX_FRAMES = 3;
+const MAX_FAINT = 5;
 
 export interface DriftOptions extends EventOptions {
   readonly format: 'text' | 'json';
@@ -42,7 +43,8 @@ export async function reportDrift(
   const current = later
     ? loadProfile(later)
     : profileOf({ ...input, captures }, options, { settings: stored.settings });
-  const drifts = driftBetween(stored, current, later ? 'stored' : 'whole')
+  const { drifts: found, faint } = compare(stored, current, later ? 'stored' : 'whole');
+  const drifts = found
     .map((drift) => ({ ...drift, affects: flow?.hurtBy(drift, storedNameOf(drift.event, stored, current)) ?? [] }))
     .sort((a, b) => Number(b.affects.length > 0) - Number(a.affects.length > 0));
   const text =
@@ -54,7 +56,11 @@ export async function reportDrift(
             2,
           ),
         )
-      : [...drifts.map((drift) => describe(drift, flow)), summary(drifts, stored, current, flow)].join('\n\n');
+      : [
+          ...drifts.map((drift) => describe(drift, flow)),
+          ...describeFaint(faint),
+          summary(drifts, stored, current, flow),
+        ].join('\n\n');
   process.stdout.write(`${text}\n`);
   return drifts.length > 0 ? 1 : 0;
 }
@@ -87,6 +93,15 @@ function describe({ event, kind, message, affects }: Traced, flow: FlowLines | u
       ])
     : [];
   return [head, inert(message), ...places].join('\n  ');
+}
+
+function describeFaint(faint: readonly Drift[]): string[] {
+  if (faint.length === 0) return [];
+  const lines = faint
+    .slice(0, MAX_FAINT)
+    .map(({ event, message }) => inert(`${event === UNTYPED ? '' : `${event}: `}${message}`).replace(/\s+/g, ' '));
+  if (faint.length > MAX_FAINT) lines.push(`and ${faint.length - MAX_FAINT} more`);
+  return [['Too rare to tell from what the profile missed, so not counted:', ...lines].join('\n  ')];
 }
 
 function summary(drifts: readonly Traced[], stored: Profile, current: Profile, flow: FlowLines | undefined): string {

@@ -11,17 +11,34 @@ import { clusterOf } from './statistics';
 import { presenceTests, typeTests } from './structure';
 import { valueTests } from './values';
 
-/** The gravest first. There is one for each path and kind. */
-export function driftBetween(stored: Profile, current: Events, detail: Detail = 'whole'): Drift[] {
+export interface Comparison {
+  /** The gravest first. There is one for each path and kind. */
+  readonly drifts: Drift[];
+  /** What the profile never saw, but may just have missed. */
+  readonly faint: Drift[];
+}
+
+export function compare(stored: Profile, current: Events, detail: Detail = 'whole'): Comparison {
   const tests = [...withoutPersonalKeys(current).events].flatMap(([event, { count: times, payload }]) => {
     const old = stored.events.get(storedNameOf(event, stored, current) ?? event)?.payload;
-    const made = old ? testsOf(old, payload, detail) : [newEvent(event, times, stored)];
+    const made = old ? testsOf(old, payload, detail, current.events.size) : [newEvent(event, times, stored)];
     return made.map((test) => ({ ...test, event }));
   });
+  const drifts = described(significant(tests));
+  const reported = new Set(drifts.map(keyOf));
+  const faint = described(tests.filter(({ isFaint }) => isFaint)).filter((drift) => !reported.has(keyOf(drift)));
+  return { drifts, faint };
+}
+
+function keyOf({ event, path, kind }: Drift): string {
+  return JSON.stringify([event, path, kind]);
+}
+
+function described(tests: readonly (Test & { event: string })[]): Drift[] {
   const drifts = new Map<string, Drift>();
-  for (const { event, describe } of significant(tests).sort((a, b) => a.chance - b.chance)) {
+  for (const { event, describe } of tests.toSorted((a, b) => a.chance - b.chance)) {
     const drift = { event, ...describe() };
-    const key = JSON.stringify([event, drift.path, drift.kind]);
+    const key = keyOf(drift);
     if (drifts.get(key)?.isHarmless ?? !drifts.has(key)) drifts.set(key, drift);
   }
   const rank = ({ kind, isHarmless }: Drift): number =>
@@ -46,13 +63,13 @@ function newEvent(event: string, times: number, { deliveries, events }: Profile)
   return { chance: 0, describe: () => ({ path: [], kind: 'event-added', message }) };
 }
 
-function testsOf(old: FieldProfile, fresh: FieldProfile, detail: Detail): Test[] {
+function testsOf(old: FieldProfile, fresh: FieldProfile, detail: Detail, events: number): Test[] {
   const rarities = raritiesIn(old);
   const tests: Test[] = [];
   const visit = (path: Step[], was: Side, is: Side): void => {
     const [before, after] = aligned(was, is);
     const isEverywhere = before.field.payloads === old.present && after.field.payloads === fresh.present;
-    const place: Place = { path, before, after, rarities, isEverywhere, detail };
+    const place: Place = { path, before, after, rarities, isEverywhere, detail, events };
     tests.push(...typeTests(place), ...presenceTests(place), ...valueTests(place));
     for (const [step, field] of childrenOf(before.field)) {
       const other = childAt(after.field, step);

@@ -2,20 +2,23 @@
 import { fieldsOf } from '../profile/paths';
 import type { FieldProfile } from '../profile/profile';
 import { OBSERVATIONS_TO_PROVE } from '../profile/verdict';
-import { chanceOfShift, opposite, rateOf, thinned, type Share } from './statistics';
+import { chanceOfShift, expectedUnseen, opposite, rateOf, thinned, type Share } from './statistics';
 
 /** The chance that any of the shifts in one comparison is a false alarm. Each test gets an equal part of it. */
 const ALPHA = 0.005;
-/** For what the profile never saw, in a profile too small to prove that. A field seldom has two types by chance. */
-const NOVELTY_ALPHA = { field: 0.002, absence: 0.002, value: 0.002, type: 0.02 };
-/** For what enough items prove, though in too few payloads. */
-const ITEMS_ALPHA = 0.05;
+/** The false alarms that are put up with for what the profile never saw: more, if it is too common for a proven profile to miss. */
+const [UNSEEN_ALPHA, COMMON_ALPHA, LEAST_ALPHA] = [0.015, 0.07, 0.0002];
+const COMMON = 0.01;
+/** How many singletons of each sort a stream is taken to have before any is seen. A field seldom has two types by chance. */
+const PRIOR = { field: 0.5, absence: 0.5, value: 0.5, type: 0.1 };
 /** What was seen this seldom might as well have been missed. */
 const RARE = 3;
+/** By the log series, so many things are rare for each that is seen once. */
+const RARE_PER_SINGLETON = 1 + 1 / 2 + 1 / 3;
 /** A share has to move by this much, or to double or halve. */
 const MIN_SHIFT = 0.05;
 
-export type Novelty = keyof typeof NOVELTY_ALPHA;
+export type Novelty = keyof typeof PRIOR;
 
 /** One place in one of the two samples. */
 export interface Side {
@@ -27,16 +30,21 @@ export interface Side {
 export interface Sides {
   readonly before: Side;
   readonly after: Side;
+  /** How many event types are compared. Each is another chance of a false alarm. */
+  readonly events: number;
 }
 
 /** The result of a test. A test that could never have failed has none. */
 export interface Evidence {
   /** 0 for what stands however many tests there are, and 1 for what is too small to matter. */
   readonly chance: number;
+  /** Whether it is something that a large profile never saw, but too rare to tell from what that missed. */
+  readonly isFaint?: boolean;
 }
 
 export const CERTAIN: Evidence = { chance: 0 };
 export const NEGLIGIBLE: Evidence = { chance: 1 };
+const FAINT: Evidence = { chance: 1, isFaint: true };
 
 /** Bonferroni's correction. */
 export function significant<Test extends Evidence>(tests: readonly Test[]): Test[] {
@@ -48,18 +56,36 @@ export function shift(sides: Sides, before: Share, after: Share): Evidence | und
   if (before.of === 0 || after.of === 0 || (was === is && was % 1 === 0)) return undefined;
   const isDoubled = (a: number, b: number): boolean => Math.max(a, b) >= Math.min(a, b) * 2;
   if (Math.abs(is - was) < MIN_SHIFT && !isDoubled(was, is) && !isDoubled(1 - was, 1 - is)) return NEGLIGIBLE;
-  return { chance: Math.min(1, 2 * chanceOf(sides, before, after)) };
+  const chance = chanceOfShift(thinned(before, sides.before.cluster), thinned(after, sides.after.cluster));
+  return { chance: Math.min(1, 2 * chance) };
 }
 
 /**
- * Whether something that the profile never saw is news. It is, even once, if the profile is large enough to prove a
- * field and saw nothing of the sort only rarely. Each such rarity hints at others that it missed.
+ * Judges something that the profile never saw. It is news if so much of it is unlikely to have been missed, given the
+ * `rarities` of its sort that the profile did see. Nothing if it is not unseen, or the profile is too small to say.
  */
-export function isNews(sort: Novelty, rarities: number, sides: Sides, before: Share, after: Share): boolean {
-  if (before.some > 0 || after.some === 0 || before.of === 0) return false;
-  const isProven = before.of >= OBSERVATIONS_TO_PROVE && rarities === 0;
-  if (isProven && sides.before.field.payloads >= OBSERVATIONS_TO_PROVE) return true;
-  return chanceOf(sides, before, after) * (1 + rarities) < (isProven ? ITEMS_ALPHA : NOVELTY_ALPHA[sort]);
+export function novelty(
+  sort: Novelty,
+  rarities: number,
+  sides: Sides,
+  before: Share,
+  after: Share,
+): Evidence | undefined {
+  if (before.some > 0 || after.some === 0 || before.of === 0) return undefined;
+  const [was, is] = [inPayloads(before, sides.before), inPayloads(after, sides.after)];
+  const expected = (PRIOR[sort] + rarities / RARE_PER_SINGLETON) * expectedUnseen(was, is);
+  // A small profile misses more than its rarities let on.
+  const trust = Math.min(1, was.of / OBSERVATIONS_TO_PROVE) ** 2;
+  const isCommon = is.some >= Math.floor(is.of * COMMON);
+  const alpha = (isCommon ? COMMON_ALPHA : UNSEEN_ALPHA) / sides.events;
+  if (expected < Math.max(LEAST_ALPHA, trust * alpha)) return CERTAIN;
+  return trust === 1 ? FAINT : undefined;
+}
+
+/** A share of items as one of payloads, since the items of a payload may all be new at once. */
+function inPayloads({ some, of }: Share, { field: { present, payloads } }: Side): Share {
+  const scaled = (count: number): number => Math.ceil((count * Math.min(payloads, present)) / present);
+  return { some: scaled(some), of: scaled(of) };
 }
 
 export function isRare(count: number): boolean {
@@ -80,8 +106,4 @@ export function raritiesIn(payload: FieldProfile): Record<Exclude<Novelty, 'valu
         rarities[type === 'null' ? 'absence' : 'type']++;
   }
   return rarities;
-}
-
-function chanceOf(sides: Sides, before: Share, after: Share): number {
-  return chanceOfShift(thinned(before, sides.before.cluster), thinned(after, sides.after.cluster));
 }

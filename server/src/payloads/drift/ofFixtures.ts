@@ -7,7 +7,7 @@ import { isIdLike } from '../../shape/idLike';
 import { UNTYPED, type EventProfile, type FieldProfile } from '../profile/profile';
 import type { Samples } from '../samples';
 import { withEntries } from '../stored/redact';
-import { driftBetween } from './compare';
+import { compare } from './compare';
 import type { Drift } from './drift';
 
 export interface FixtureDrift extends Drift {
@@ -41,7 +41,7 @@ export const driftOfFixtures = objectMemo(({ profile, sources, payload }: Sample
       lazy(() => worldsOf(groups.flatMap((one, index) => (one === group ? index : [])))),
     ]),
   );
-  return driftBetween(profile, { events }, 'counts').map((drift) => ({
+  return compare(profile, { events }, 'counts').drifts.map((drift) => ({
     ...drift,
     fixtures: members.get(drift.event)?.() ?? NOWHERE,
   }));

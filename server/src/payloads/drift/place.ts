@@ -34,7 +34,7 @@ export const TYPE_NAMES: Record<ValueType, string> = {
 export const TOO_FEW = ' The samples are too small to rule out chance.';
 
 export function tested(evidence: Evidence | undefined, describe: Test['describe']): Test[] {
-  return evidence ? [{ chance: evidence.chance, describe }] : [];
+  return evidence ? [{ ...evidence, describe }] : [];
 }
 
 export function subjectOf(path: FieldPath): string {

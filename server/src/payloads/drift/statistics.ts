@@ -35,6 +35,16 @@ export function chanceOfShift(before: Share, after: Share): number {
   return Math.min(1, chance);
 }
 
+/**
+ * How many things that the first sample missed the second would show this often, if the first saw one thing just once.
+ * Rare things follow Fisher's log series: for each that is seen once there is half of one seen twice, a third of one
+ * seen three times, and so on. Each of those is in the second sample alone by the chance of the exact test.
+ */
+export function expectedUnseen(before: Share, after: Share): number {
+  const partBefore = before.of / (before.of + after.of);
+  return chanceOfShift(before, after) / (1 + (after.some - 1) * partBefore);
+}
+
 /** The largest gap between the two cumulative distributions, and the size at which it is. */
 export function widestGap(before: Distribution, after: Distribution): { gap: number; at: number } {
   const steps = new Map(before.buckets.map(([value, count]) => [value, count / before.count]));

@@ -2,7 +2,7 @@
 import { code, listed } from '../../text/words';
 import { FORMATS, VALUE_TYPES, type FieldProfile, type Format, type ValueType } from '../profile/profile';
 import { OBSERVATIONS_TO_PROVE } from '../profile/verdict';
-import { CERTAIN, isNews, shift } from './judge';
+import { CERTAIN, novelty, shift } from './judge';
 import { printShare, printShift, subjectOf, tested, TOO_FEW, TYPE_NAMES, type Place, type Test } from './place';
 import { opposite, rateOf, type Share } from './statistics';
 
@@ -32,12 +32,12 @@ export function presenceTests(place: Place): Test[] {
     const [was, is] = [old.fields?.get(key), fresh.fields?.get(key)];
     const before = { some: was?.present ?? 0, of: objects };
     const after = { some: is?.present ?? 0, of: newObjects };
-    const isNew = was
-      ? isNews('absence', place.rarities.absence, place, opposite(before), opposite(after))
-      : isNews('field', place.rarities.field, place, before, after);
-    const isTentative = !isNew && isUniform && !(was && is) && place.isEverywhere;
+    const news = was
+      ? novelty('absence', place.rarities.absence, place, opposite(before), opposite(after))
+      : novelty('field', place.rarities.field, place, before, after);
+    const isTentative = !news && isUniform && !(was && is) && place.isEverywhere;
     const caveat = isTentative ? TOO_FEW : '';
-    return tested(isNew || isTentative ? CERTAIN : shift(place, before, after), () => {
+    return tested(isTentative ? CERTAIN : (news ?? shift(place, before, after)), () => {
       const subject = subjectOf(path);
       if (!was) {
         const message = `${subject} is new: it is ${typesOf(is)} in ${printShare(after, path)}.${caveat}`;
@@ -68,10 +68,10 @@ export function typeTests(place: Place): Test[] {
     })) as [Share, Share];
     if (type !== 'null' && rateOf(after) <= rateOf(before)) return [];
     const sort = type === 'null' ? 'absence' : 'type';
-    const isNew = isNews(sort, rarities[sort], place, before, after);
+    const news = novelty(sort, rarities[sort], place, before, after);
     const isSwapped = before.some === 0 && before.of > 0 && after.some === after.of;
-    const isTentative = !isNew && sort === 'type' && isSwapped && place.isEverywhere;
-    return tested(isNew || isTentative ? CERTAIN : shift(place, before, after), () => {
+    const isTentative = !news && sort === 'type' && isSwapped && place.isEverywhere;
+    return tested(isTentative ? CERTAIN : (news ?? shift(place, before, after)), () => {
       const isHarmless = rateOf(after) < rateOf(before);
       const shown = isHarmless ? commonest(fresh) : type;
       const [was, is] = [old, fresh].map(({ types, present }) => ({ some: types[shown] ?? 0, of: present })) as [
@@ -101,10 +101,10 @@ function formatTests(place: Place): Test[] {
   const name = names.find((one) => rateOf(shareOf(old, one)) === 1);
   if (name === undefined) return [];
   const [before, after] = [opposite(shareOf(old, name)), opposite(shareOf(fresh, name))];
-  // People mistype addresses, so only what a program writes is news at once.
-  const isNew =
-    !/e-mail|URL/.test(name) && old.role !== 'id' && isNews('absence', place.rarities.type, place, before, after);
-  return tested(isNew ? CERTAIN : shift(place, before, after), () => {
+  // People mistype addresses, so only what a program writes is news.
+  const isWritten = !/e-mail|URL/.test(name) && old.role !== 'id';
+  const news = isWritten ? novelty('type', place.rarities.type, place, before, after) : undefined;
+  return tested(news ?? shift(place, before, after), () => {
     const now = names.find((one) => one !== name && shareOf(fresh, one).some * 2 > after.some) ?? 'other text';
     const message = `${subjectOf(path)} is ${now} in ${printShare(after, path)}; in the profile, it is always ${name}.`;
     return { path, kind: 'type-changed', message, shownBy: 'string' };
@@ -118,8 +118,9 @@ function fractionTests(place: Place): Test[] {
     of: number,
   })) as [Share, Share];
   if (before.some > 0) return [];
-  const isNew = before.of >= OBSERVATIONS_TO_PROVE && isNews('type', place.rarities.type + 1, place, before, after);
-  return tested(isNew ? CERTAIN : shift(place, before, after), () => {
+  const news =
+    before.of >= OBSERVATIONS_TO_PROVE ? novelty('value', place.rarities.type, place, before, after) : undefined;
+  return tested(news ?? shift(place, before, after), () => {
     const message = `${subjectOf(path)} is a fraction in ${printShare(after, path)}; in the profile, it is always an integer.`;
     return { path, kind: 'type-changed', message, shownBy: 'number' };
   });

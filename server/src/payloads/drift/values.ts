@@ -6,7 +6,7 @@ import { anyWordOf, snakeCase } from '../profile/names';
 import type { Distribution, FieldProfile } from '../profile/profile';
 import { isToken } from '../stored/personal';
 import { natureAt } from '../stored/redact';
-import { CERTAIN, isNews, isRare, NEGLIGIBLE, shift } from './judge';
+import { isRare, NEGLIGIBLE, novelty, shift } from './judge';
 import { printShare, printShift, subjectOf, tested, type Place, type Test } from './place';
 import { chanceOfGap, rateOf, widestGap, type Share } from './statistics';
 
@@ -56,8 +56,8 @@ function listTests(place: Place): Test[] {
     some: count - nonEmpty,
     of: count,
   })) as [Share, Share];
-  const isNew = isNews('absence', place.rarities.absence, place, before, after);
-  const emptiness = tested(isNew ? CERTAIN : shift(place, before, after), () => ({
+  const news = novelty('absence', place.rarities.absence, place, before, after);
+  const emptiness = tested(news ?? shift(place, before, after), () => ({
     path,
     kind: 'presence-changed',
     message: `${subjectOf(path)} is an empty list ${printShift(before, after, path)}.`,
@@ -82,23 +82,27 @@ function enumTests(place: Place, known: Values | undefined, seen: Values | undef
   const had = `in the profile, it is ${listed([...known.keys()].map(printValue), 6, 'or')} in ${printShare({ ...none, some: none.of }, path)}`;
   if (!seen) {
     // There were too many to list, or one was too long.
-    const isEstablished =
-      rarities === 0 && known.size * 2 < MAX_VALUES && isNews('value', 0, place, none, { some: 1, of });
+    const more = { some: Math.max(1, Math.min(of, MAX_VALUES) - known.size), of };
+    const isEstablished = rarities === 0 && known.size * 2 < MAX_VALUES;
     const message = `${subjectOf(path)} is no enum any more: it has over ${MAX_VALUES} values, or unusual ones; ${had}.`;
-    const evidence = isEstablished
-      ? CERTAIN
-      : shift(place, none, { some: Math.max(1, Math.min(of, MAX_VALUES) - known.size), of });
+    const evidence = (isEstablished ? novelty('value', 0, place, none, more) : undefined) ?? shift(place, none, more);
     return tested(evidence, () => ({ path, kind: 'value-added', message }));
   }
   const added = [...seen].filter(([value]) => !known.has(value)).sort((a, b) => b[1] - a[1] || (a[0] < b[0] ? -1 : 1));
   const news = { some: added.reduce((sum, [, count]) => sum + count, 0), of };
-  const additions = tested(isNews('value', rarities, place, none, news) ? CERTAIN : undefined, () => {
-    const values = added.map(([value]) => value);
-    const names = [...new Set(values.map(printValue))];
-    const what = values.length === 1 ? 'a new value' : `${values.length} new values`;
-    const message = `${subjectOf(path)} has ${what}, ${listed(names, 6)}, in ${printShare(news, path)}; ${had}.`;
-    return { path, kind: 'value-added', message, values };
-  });
+  const commonest = novelty('value', rarities, place, none, { some: added[0]?.[1] ?? 0, of });
+  // Many rare ones count together, against the singletons: Good and Turing's estimate of how much is unseen.
+  const singletons = { some: [...known.values()].filter((count) => count === 1).length, of: none.of };
+  const together = added.length > 1 && rateOf(news) > rateOf(singletons) ? shift(place, singletons, news) : undefined;
+  const additions = [commonest, together].flatMap((evidence) =>
+    tested(evidence, () => {
+      const values = added.map(([value]) => value);
+      const names = [...new Set(values.map(printValue))];
+      const what = values.length === 1 ? 'a new value' : `${values.length} new values`;
+      const message = `${subjectOf(path)} has ${what}, ${listed(names, 6)}, in ${printShare(news, path)}; ${had}.`;
+      return { path, kind: 'value-added', message, values };
+    }),
+  );
   // Among the known values, so that a new one is not also a shift of all the others.
   const shifts = [...known].flatMap(([value, some]) =>
     shareTest(place, printValue(value), { some, of: none.of }, { some: seen.get(value) ?? 0, of: of - news.some }),
