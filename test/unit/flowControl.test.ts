@@ -88,6 +88,20 @@ describe('failures and exits', () => {
     expect(report.need).toEqual({ kind: 'task', id: 'w', output: 'outputFiles' });
   });
 
+  test("WorkingDirectory hands a loop's item on, and Sequential does not", async () => {
+    const inside = async (type, message) =>
+      (await run(flowOf(holding('e', 'ForEach', holding('w', type, say('a', message)), 'values: [eu]')))).step.a;
+    expect((await inside('WorkingDirectory', '{{ taskrun.value }} {{ workerTaskrun.value }}')).logs).toEqual(['eu eu']);
+    expect((await inside('Sequential', '{{ taskrun.value }}')).error).toContain('Unable to find `value`');
+  });
+
+  test('the tasks that ForEachItem adds are unknown, and can be mocked', async () => {
+    const flow = flowOf(task('e', 'flow.ForEachItem') + say('b', '{{ outputs.e_merge.subflowOutputs }}'));
+    expect((await run(flow)).report.need).toEqual({ kind: 'task', id: 'e_merge', output: 'subflowOutputs' });
+    const scenario = { tasks: [{ id: 'e_merge', outputs: { subflowOutputs: 'all' } }] };
+    expect((await run(flow, { scenario })).step.b.logs).toEqual(['all']);
+  });
+
   test('Sleep does not wait, and a timeout is rendered', async () => {
     const sleep = async (...lines) => (await run(flowOf(task('z', 'flow.Sleep', 'duration: PT25H', ...lines)))).step.z;
     expect((await sleep()).summary).toBe('would wait 25:00:00');

@@ -21,6 +21,7 @@ test('every simulated builtin that runs without a server has a case that succeed
       (name) => !succeeding.some((template) => new RegExp(`(?:\\| |is )${name}\\b|\\b${name}\\(`).test(template)),
     );
   expect(unrecorded.sort()).toEqual([
+    'credential',
     'errorLogs',
     'id',
     'ksuid',

@@ -11,6 +11,7 @@ import {
   flowOf,
   logTask,
   run,
+  task,
   TRANSFORM,
   transformTask,
 } from '../support/flows';
@@ -59,6 +60,25 @@ describe('what is a flow', () => {
       ]);
       expect(spans.filter(({ start, end }) => !(0 <= start && start <= end && end <= length))).toEqual([]);
     }
+  });
+});
+
+describe('what older and Enterprise flows use', () => {
+  test('an input with a `name` for its id', async () => {
+    const flow = (message) =>
+      flowOf(logTask(`"${message}"`), 'inputs:\n  - { name: zone, type: STRING, defaults: eu }\n');
+    checkMarked(flow('{{ inputs.zone }} {{ inputs.«zome» }}'));
+    expect((await run(flow('{{ inputs.zone }}'))).report.steps[0].logs).toEqual(['eu']);
+  });
+
+  test("a Subflow's `outputs` read the tasks of the flow that it calls", () => {
+    const lines = ['namespace: a', 'flowId: b', '«outputs»: { x: "{{ outputs.theirs.value }}" }'];
+    checkMarked(flowOf(task('call', 'flow.Subflow', ...lines)));
+  });
+
+  test('credential() stands for a secret, and appLink() is known', async () => {
+    checkMarked(flowOf(logTask(`"{{ credential('crm') }} {{ appLink('form') }}"`)));
+    expect((await run(flowOf(logTask(`"{{ credential('crm') }}"`)))).report.steps[0].logs).toEqual(['<secret:crm>']);
   });
 });
 

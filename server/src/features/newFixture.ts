@@ -1,6 +1,7 @@
 import { applyEdits, modify, parse } from 'jsonc-parser';
 import { printJson } from '../data/print';
 import { isNumeric } from '../data/value';
+import { inputIdOf } from '../flow/declarations';
 import type { Flow } from '../flow/flow';
 import { payloadRouteOf, sourcePathOf, throughWebhook } from '../flow/payloadRoute';
 import { CORE, isCoreFlow, KEYING_LOOPS } from '../flow/typeNames';
@@ -50,7 +51,7 @@ export function withMock(scenario: string, need: Need, flow: Flow): string {
   if (need.kind === 'kv') return set(['kv', need.id], '');
   if (need.kind === 'trigger') return set(['trigger', 'variables', need.id], need.id === 'body' ? {} : '');
   if (need.kind !== 'task') {
-    const declaration = itemsOf(child(flow.node, 'inputs')).find((input) => wordOf(child(input, 'id')) === need.id);
+    const declaration = itemsOf(child(flow.node, 'inputs')).find((input) => inputIdOf(input) === need.id);
     return set(['inputs', need.id], INPUT_SAMPLES[wordOf(child(declaration, 'type')) ?? ''] ?? '');
   }
 

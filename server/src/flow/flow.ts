@@ -8,7 +8,7 @@ import { holds, textOf } from '../text/span';
 import { mayBeForKestra } from './firstLook';
 import { legacyUsesOf, type LegacyUse } from './legacy';
 import { branchesOf, Task, tasksIn, type Branches } from './task';
-import { TRANSFORM_ITEMS, TRANSFORM_VALUE } from './typeNames';
+import { isCoreFlow, TRANSFORM_ITEMS, TRANSFORM_VALUE } from './typeNames';
 import { child, entryOf, itemsOf, parseYaml, wordOf, type YamlDocument, type YamlMap, type YamlNode } from './yaml';
 
 export type VersionSetting = KestraVersion | 'auto';
@@ -140,7 +140,11 @@ export class Flow {
       }
     };
     for (const owner of [...this.triggers, ...this.tasks]) {
-      for (const { key, value } of owner.node.entries) if (!PLAIN_KEYS.has(key)) collect(value, owner, key);
+      for (const { key, value } of owner.node.entries) {
+        // These are rendered with the variables of the flow that is called.
+        const isForeign = key === 'outputs' && isCoreFlow(owner.type, 'Subflow');
+        if (!PLAIN_KEYS.has(key) && !isForeign) collect(value, owner, key);
+      }
     }
     for (const { key, value } of this.node.entries) if (RENDERED_SECTIONS.includes(key)) collect(value, undefined, key);
     this.transforms = [...transforms.values()];

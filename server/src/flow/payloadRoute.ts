@@ -2,6 +2,7 @@ import { mapOf, merged, type Value, type ValueMap } from '../data/value';
 import type { Fixture } from '../payloads/fixture';
 import { EMPTY_SCENARIO, type Scenario } from '../payloads/scenario';
 import { pathOf, soleExpression, type Expression, type Template } from '../pebble/ast';
+import { inputIdOf } from './declarations';
 import { isTransform, type Flow } from './flow';
 import { PAYLOAD_URI } from './run/storage';
 import { triggerOf } from './run/trigger';
@@ -158,7 +159,7 @@ function readsOf(template: Template, task: Task): Route[] {
 /** An input that a webhook fills gets the payload by way of it. One that is declared as data is given the data. */
 function intoInput(flow: Flow, route: Route): Route {
   if (fillingOf(flow, route.path[1] ?? '')?.expressions.some((one) => isInBody(pathOf(one)))) return BODY;
-  const declaration = itemsOf(child(flow.node, 'inputs')).find((one) => wordOf(child(one, 'id')) === route.path[1]);
+  const declaration = itemsOf(child(flow.node, 'inputs')).find((one) => inputIdOf(one) === route.path[1]);
   const type = wordOf(child(declaration, 'type')) ?? '';
   if (/^(?:JSON|YAML|ARRAY)$/.test(type)) return { ...route, form: 'value' };
   return type === 'FILE' && !isFile(route) ? { ...route, form: 'file' } : route;

@@ -48,6 +48,12 @@ export class Task {
     return node?.kind === 'scalar' && (node.value === true || node.value === 'true');
   }
 
+  /** The ids under `outputs` that are its own. ForEachItem adds tasks that are not written in the flow. */
+  get outputIds(): string[] {
+    const suffixes = isCoreFlow(this.type, 'ForEachItem') ? ['', '_split', '_items', '_merge'] : [''];
+    return suffixes.map((suffix) => this.id + suffix);
+  }
+
   /** The loops by whose items its outputs are kept. */
   get keyingLoops(): Task[] {
     return this.lineage.flatMap(({ parent, branch }) =>

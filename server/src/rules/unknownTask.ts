@@ -1,5 +1,4 @@
 import { outputReferencesOf } from '../flow/outputReferences';
-import { isCoreFlow } from '../flow/typeNames';
 import { replace, span } from '../text/span';
 import { code, nearest } from '../text/words';
 import { logTask, transformTask } from './support/examples';
@@ -14,12 +13,7 @@ export const unknownTask: Rule = {
   example: transformTask('order.id') + logTask('"{{ outputs.reshap.value }}"'),
   *check({ flow }) {
     if (flow.document.problems.length > 0) return;
-    // ForEachItem adds tasks of its own.
-    const ids = new Set(
-      flow.tasks.flatMap(({ id, type }) =>
-        isCoreFlow(type, 'ForEachItem') ? ['', '_split', '_items', '_merge'].map((suffix) => id + suffix) : [id],
-      ),
-    );
+    const ids = new Set(flow.tasks.flatMap(({ outputIds }) => outputIds));
     for (const { site, name, isGuarded } of outputReferencesOf(flow)) {
       if (ids.has(name.text)) continue;
       const { scalar } = site;

@@ -4,6 +4,7 @@ import { javaMatches } from '../../pebble/java';
 import { NotSimulated, OpenMap } from '../../pebble/errors';
 import { holdsPlaceholder } from '../../pebble/placeholders';
 import { objectMemo } from '../../text/memo';
+import { inputIdOf } from '../declarations';
 import type { Flow } from '../flow';
 import { child, itemsOf, wordOf, type YamlNode } from '../yaml';
 import { isOptional, ofDeclaredType } from './declared';
@@ -18,7 +19,7 @@ export const FILE_URI = /^(?:kestra|nsfile|file):\/\/\S*$/;
 export const declaredInputs = objectMemo((flow: Flow): ReadonlyMap<string, YamlNode> => {
   const under = (holder: YamlNode, prefix: string): (readonly [string, YamlNode])[] =>
     itemsOf(child(holder, 'inputs')).flatMap((declaration) => {
-      const id = prefix + (wordOf(child(declaration, 'id')) ?? '');
+      const id = prefix + inputIdOf(declaration);
       return typeOf(declaration) === 'FORM' ? under(declaration, `${id}.`) : [[id, declaration] as const];
     });
   return new Map(under(flow.node, ''));

@@ -148,7 +148,7 @@ export class Scheduler {
     if (state !== 'UNSIMULATED') return state ?? 'SUCCESS';
 
     const children = tasksIn(task.branches);
-    for (const { id } of children) {
+    for (const id of [...task.outputIds.slice(1), ...children.flatMap(({ outputIds }) => outputIds)]) {
       world.unsimulated.add(id);
       const outputs = this.run.scenario.tasks.get(this.run.mocks.idOf(world.flow, id))?.outputs;
       if (outputs) world.setOutputs(id, taskRun.place.keys, outputs);

@@ -3,6 +3,7 @@ import { NotSimulated, OpenMap } from '../../pebble/errors';
 import type { Environment } from '../../pebble/library/builtin';
 import { placeholder } from '../../pebble/placeholders';
 import type { Flow } from '../flow';
+import { isCoreFlow } from '../typeNames';
 import { child, valueOf } from '../yaml';
 import { inputsMap } from './inputs';
 import { holderAt, labelsVariable, writtenLabels, type Labels } from './labels';
@@ -132,20 +133,25 @@ export class World {
   }
 
   private variablesOf(taskRun: TaskRun): ValueMap {
-    const { id, task, place, attempt, parents } = taskRun;
-    const { parent, value, iteration, peers } = place;
+    const { task, place, parents } = taskRun;
+    const { parent, peers } = place;
+    // A WorkingDirectory is one task to the worker, which hands its item on.
+    const worker = parent && isCoreFlow(parent.task.type, 'WorkingDirectory') ? parent : undefined;
     const variables = new Map(this.variables)
       .set('task', mapOf({ id: task.id, type: task.type }))
-      .set(
-        'taskrun',
-        mapOf({ id, startDate: this.startDate, attemptsCount: attempt, parentId: parent?.id, value, iteration }),
-      )
+      .set('taskrun', this.describe(taskRun, worker?.place.value))
       .set('parents', parents);
+    if (worker) variables.set('workerTaskrun', this.describe(worker));
     if (parents[0]) variables.set('parent', parents[0]);
     if (!peers) return variables;
     const visible = [...this.outputs].filter(([other]) => !peers.has(other));
     const lookUp = (key?: string): Value | undefined => (key && peers.has(key) ? undefined : this.outputs.lookUp(key));
     return variables.set('outputs', new OpenMap(visible, lookUp));
+  }
+
+  private describe({ id, attempt, place }: TaskRun, value = place.value): ValueMap {
+    const { parent, iteration } = place;
+    return mapOf({ id, startDate: this.startDate, attemptsCount: attempt, parentId: parent?.id, value, iteration });
   }
 
   private outputsOfUnsimulated(key: string | undefined): Value | undefined {

@@ -5,6 +5,7 @@ import { changed, fieldOf, itemOf, union, withFields, within, without, withoutNu
 import { booleanIn, listIn, literalIn, numberIn, objectIn, shapeOfValue, stringIn, unknownIn } from '../../shape/make';
 import { lazyFields, NEVER, shape, type Shape } from '../../shape/shape';
 import { NOWHERE, seen, UNSEEN, type Worlds } from '../../shape/worlds';
+import { inputIdOf } from '../declarations';
 import type { Flow } from '../flow';
 import { fileRouteOf, payloadRouteOf, throughWebhook } from '../payloadRoute';
 import { SET_VARIABLES, WEBHOOK } from '../typeNames';
@@ -156,17 +157,16 @@ function inputsOf(
   given: (...path: string[]) => Shape,
 ): Map<string, Shape> {
   const { live } = samples;
-  const idOf = (declaration: YamlNode): string => wordOf(child(declaration, 'id')) ?? '';
-  const names = new Set(declarations.map((declaration) => idOf(declaration).split('.')[depth] ?? ''));
+  const names = new Set(declarations.map((declaration) => inputIdOf(declaration).split('.')[depth] ?? ''));
   names.delete('');
   return new Map(
     [...names].map((name) => {
-      const group = declarations.filter((declaration) => idOf(declaration).split('.')[depth] === name);
-      const leaf = group.find((declaration) => idOf(declaration).split('.').length === depth + 1);
+      const group = declarations.filter((declaration) => inputIdOf(declaration).split('.')[depth] === name);
+      const leaf = group.find((declaration) => inputIdOf(declaration).split('.').length === depth + 1);
       return [
         name,
         leaf
-          ? inputOf(leaf, live, () => given('inputs', idOf(leaf)))
+          ? inputOf(leaf, live, () => given('inputs', inputIdOf(leaf)))
           : objectIn(live, inputsOf(group, depth + 1, samples, given)),
       ];
     }),

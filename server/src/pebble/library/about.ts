@@ -68,6 +68,8 @@ timestampNano — A point in time as nanoseconds since 1970, in a string.`;
 
 const FUNCTIONS = `
 secret — The value of a secret.
+credential — The access token of a managed credential, in the Enterprise Edition.
+appLink — The address of an app, in the Enterprise Edition.
 kv — A value from the key-value store.
 env — An environment variable that the server exposes.
 fromJson — Parses JSON text. It fails on a value that is a map or a list already.

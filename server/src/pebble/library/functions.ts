@@ -13,6 +13,7 @@ const fromJson: Builtin = { parameters: ['json'], required: 1, apply: (_, call) 
 
 export const FUNCTIONS: Builtins = {
   secret: { parameters: ['key', 'namespace', 'subkey', 'full'], required: 1, apply: (_, call) => secret(call) },
+  credential: { parameters: ['key'], required: 1, apply: (_, call) => call.environment.secret(call.text('key')) },
   kv: { parameters: ['key', 'namespace', 'errorOnMissing'], required: 1, apply: (_, call) => keyValue(call) },
   fromJson,
   json: { ...fromJson, only: '1.3', successor: 'fromJson' },
@@ -44,6 +45,7 @@ export const FUNCTIONS: Builtins = {
 
   http: {},
   subflow: {},
+  appLink: {},
 };
 
 function secret(call: Call): Value {
