@@ -6,5 +6,6 @@ await createVSIX({
   packagePath: 'jsonata-flows.vsix',
   dependencies: false,
   allowMissingRepository: true,
-  rewriteRelativeLinks: false,
+  // The editor's page about an extension shows no picture and follows no link that is in the package.
+  readmePath: 'client/details.md',
 });

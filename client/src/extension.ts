@@ -4,7 +4,7 @@ import { FOCUS, RUN_THROUGH, type FocusParams, type RunThroughParams } from '../
 import { registerCommands } from './commands';
 import { CostDocuments } from './costDocuments';
 import { Decorations } from './decorations';
-import { registerExample } from './example';
+import { registerExample, registerManual } from './help';
 import { registerImporting } from './importing';
 import { createClient, FIXTURE_FILES, onStarted } from './languageClient';
 import { registerProbing } from './probing';
@@ -14,6 +14,7 @@ import { Server } from './server';
 import { StatusBar } from './statusBar';
 import { StepDocuments } from './stepDocuments';
 import { registerTesting } from './testing';
+import { registerVersionChoice } from './versionChoice';
 
 /** For other extensions and for tests. */
 export interface Api {
@@ -42,6 +43,8 @@ export function activate(context: vscode.ExtensionContext): Api {
     new Decorations(runThroughs, context.extensionUri),
     new StatusBar(runThroughs),
     registerExample(context),
+    registerManual(context),
+    ...registerVersionChoice(),
     ...registerCommands(server, stepDocuments, costDocuments),
     languageClient.onNotification(RUN_THROUGH, (params: RunThroughParams) => runThroughs.accept(params)),
     onStarted(languageClient, () => reportFocus(vscode.window.activeTextEditor)),

@@ -8,6 +8,13 @@ export function registerExample({ extensionUri, globalStorageUri }: vscode.Exten
     const flow = vscode.Uri.joinPath(folder, 'orders.yaml');
     const isThere = await fs.stat(flow).then(Boolean, () => false);
     if (!isThere) await fs.copy(vscode.Uri.joinPath(extensionUri, 'examples'), folder, { overwrite: true });
-    await vscode.window.showTextDocument(flow, { viewColumn: vscode.ViewColumn.Beside, preview: false });
+    // The results are at the ends of the lines, so it needs the full width.
+    await vscode.window.showTextDocument(flow, { preview: false });
   });
+}
+
+export function registerManual({ extensionUri }: vscode.ExtensionContext): vscode.Disposable {
+  return vscode.commands.registerCommand('jsonataFlows.openManual', () =>
+    vscode.commands.executeCommand('markdown.showPreview', vscode.Uri.joinPath(extensionUri, 'docs', 'editor.md')),
+  );
 }

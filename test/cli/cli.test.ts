@@ -26,6 +26,13 @@ test('help, and wrong usage', () => {
 });
 
 describe('check', () => {
+  test('tells those who stay on Kestra 1.3 how to end the warnings about 2.0', () => {
+    const { cli, read, write } = project();
+    write('orders.yaml', `${read('orders.yaml')}pluginDefaults: []\n`);
+    expect(cli('check', 'orders.yaml').stdout).toContain('--kestra 1.3 ends 1 warning.');
+    expect(cli('check', 'orders.yaml', '--kestra', '1.3').stdout).toBe('Checked 1 flow: no problems.\n');
+  });
+
   test('passes a clean flow, and frames a problem', () => {
     const { cli } = project();
     expect(cli('check', 'orders.yaml')).toMatchObject({

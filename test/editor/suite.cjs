@@ -141,6 +141,7 @@ const TESTS = {
   ...require('./importing.cjs'),
   ...require('./profiling.cjs'),
   ...require('./documents.cjs'),
+  ...require('./firstUse.cjs'),
 };
 
 exports.run = async () => {

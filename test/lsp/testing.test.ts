@@ -154,9 +154,9 @@ test('the lens sums up all fixtures, and follows edits, fixtures and snapshots',
   await editor.find('shop.yaml');
   await editor.run({ update: true });
   editor.changed('shop.fixtures/_expected/paid/b.snap.json', 1);
-  await editor.expectSum('1 of 2 forwarded, 1 failed');
+  await editor.expectSum('1 of 2 forwarded, 1 failed as expected');
   editor.type('$exists(id)', 'false');
-  await editor.expectSum('1 of 2 rejected, 1 failed · ✗ 1 failing test');
+  await editor.expectSum('1 of 2 rejected, 1 failed as expected · ✗ 1 failing test');
   await editor.command('clear');
   await editor.expectSum('Test 2 fixtures');
 });

@@ -68,7 +68,7 @@ export function check(paths: readonly string[], options: CheckOptions, settings:
   if (options.format === 'github') for (const line of annotationsOf(checked, faults, repositoryRoot())) print(line);
   if (options.format === 'json') print(JSON.stringify(records, undefined, 2));
   else if (options.format === 'sarif') print(JSON.stringify(sarifOf(checked, faults, repositoryRoot()), undefined, 2));
-  else if (faults.length === 0 || flows > 0) print(summary(diagnostics, flows, fixes));
+  else if (faults.length === 0 || flows > 0) print(summary(diagnostics, flows, fixes, settings));
   return faults.length > 0
     ? 2
     : Number(diagnostics.some(({ severity }) => severity === 'error' || severity === 'warning'));
@@ -128,16 +128,20 @@ function toRecord(
   };
 }
 
-function summary(diagnostics: readonly Diagnostic[], flows: number, applied: number): string {
+function summary(diagnostics: readonly Diagnostic[], flows: number, applied: number, settings: Settings): string {
   const tallies = (['error', 'warning', 'info', 'hint'] as const).flatMap((severity) => {
     const amount = diagnostics.filter((diagnostic) => diagnostic.severity === severity).length;
     return amount > 0 ? [count(amount, severity === 'info' ? 'note' : severity)] : [];
   });
   const fixable = diagnostics.filter(({ fixes }) => fixes?.some(({ safe }) => safe)).length;
+  const outdated = diagnostics.filter(({ rule, severity }) => rule === 'removed-in-kestra-2' && severity === 'warning');
   return [
     applied > 0 ? `Fixed ${count(applied, 'problem')}.` : '',
     `Checked ${count(flows, 'flow')}: ${tallies.join(', ') || 'no problems'}.`,
     fixable > 0 ? `--fix mends ${fixable}.` : '',
+    outdated.length > 0 && settings.kestraVersion === 'auto'
+      ? `If you stay on Kestra 1.3, --kestra 1.3 ends ${count(outdated.length, 'warning')}.`
+      : '',
   ]
     .filter(Boolean)
     .join(' ');

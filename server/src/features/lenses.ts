@@ -1,5 +1,6 @@
 import { isTransform } from '../flow/flow';
 import { payloadRouteOf } from '../flow/payloadRoute';
+import { entryOf } from '../flow/yaml';
 import type { Need } from '../pebble/errors';
 import { count } from '../text/words';
 import { needOf, reportOf, type FlowRun } from './flowRun';
@@ -23,19 +24,40 @@ export interface Lens {
   readonly task?: string;
 }
 
+/** What a click does, for those who have not read the manual. */
+export const TOOLTIPS: Readonly<Record<Lens['action'], string>> = {
+  run: 'Show what each step would do. Nothing is sent, and no script is started.',
+  pickFixture: 'Run the flow on another payload, or add one',
+  newFixture: 'Paste or import a payload. It types the flow, and the flow runs on it.',
+  openFixture: 'Open the payload beside the flow',
+  clear: 'Remove the results until the next run',
+  runTransform: 'Open its result as JSON beside the flow',
+  measureCost: 'See how its work grows with larger payloads',
+  writeMock: 'Write what the run lacks into a file beside the flow',
+  test: 'Run all fixtures as tests',
+  probe: 'Damage the payloads to find one that breaks the flow',
+  profile: 'See which fields the payloads have, and how often',
+};
+
+/** What is about one run stands above the flow, and what is about all fixtures above `tasks`, so that both rows are short. */
 export function lensesOf(run: FlowRun, tally?: Tally, hasStoredProfile = false): Lens[] {
   const { flow, fixture, fixtureCount, result } = run;
   const atTop = (title: string, action: Lens['action']): Lens => ({ offset: flow.node.start, title, action });
   const lenses: Lens[] = [];
   if (fixture !== undefined) {
     lenses.push(atTop(`▷ Run on ${fixture}`, 'run'), atTop(`Pick fixture (${fixtureCount})`, 'pickFixture'));
-    lenses.push(atTop(tallyTitle(tally, fixtureCount), 'test'), atTop('Probe', 'probe'), atTop('Profile', 'profile'));
+    const offset = (entryOf(flow.node, 'tasks')?.keyNode ?? flow.node).start;
+    lenses.push(
+      { offset, title: tallyTitle(tally, fixtureCount), action: 'test' },
+      { offset, title: 'Probe', action: 'probe' },
+      { offset, title: 'Profile', action: 'profile' },
+    );
     lenses.push(atTop(result?.kind === 'broken-fixture' ? 'Open the broken fixture' : 'Open fixture', 'openFixture'));
   } else if (payloadRouteOf(flow)) {
     lenses.push(atTop('＋ Add a fixture to run this flow', 'newFixture'));
     if (hasStoredProfile) lenses.push(atTop('Profile', 'profile'));
   } else {
-    lenses.push(atTop('▷ Run locally', 'run'));
+    lenses.push(atTop('▷ Dry run', 'run'));
   }
   if (result) lenses.push(atTop('Clear', 'clear'));
 

@@ -1,5 +1,5 @@
 import type { ClientCapabilities, CodeLens, Connection } from 'vscode-languageserver/node';
-import { lensesOf } from '../features/lenses';
+import { lensesOf, TOOLTIPS } from '../features/lenses';
 import type { Session } from '../workspace/session';
 import { Tallies } from '../workspace/tallies';
 import { COMMANDS } from './commands';
@@ -38,6 +38,7 @@ export function serveLenses(
             command: {
               // In a lens, `$(name)` would be an icon.
               title: title.replaceAll('$(', '\\$('),
+              tooltip: TOOLTIPS[action],
               command: isOffered ? `jsonataFlows.${action}` : '',
               arguments: [{ uri, flow, task } satisfies Target],
             },

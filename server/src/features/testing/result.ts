@@ -3,6 +3,8 @@ import type { Span } from '../../text/span';
 import { number } from '../../text/words';
 import { OUTCOMES, type OutcomeKind } from '../outcome';
 
+const AS_EXPECTED = 'failed as expected';
+
 export interface TestFailure {
   /** The flow did something else than it should: `run`, `state`, `assertion`, `snapshot`. `error`: that is not known. */
   readonly kind: 'run' | 'state' | 'assertion' | 'snapshot' | 'error';
@@ -50,8 +52,13 @@ export function isError({ failures }: TestResult): boolean {
 }
 
 /** Such as "rejected, snapshot written". */
-export function noteOf({ outcome, snapshot }: TestResult): string {
-  return [outcome, snapshot === 'written' && 'snapshot written'].filter(Boolean).join(', ');
+export function noteOf(result: TestResult): string {
+  return [wordFor(result), result.snapshot === 'written' && 'snapshot written'].filter(Boolean).join(', ');
+}
+
+/** A run that is meant to fail must not read as a test that fails. */
+function wordFor({ status, outcome }: Verdict): string | undefined {
+  return outcome === 'failed' && status === 'passed' ? AS_EXPECTED : outcome;
 }
 
 /** A test that could not be run. */
@@ -61,7 +68,9 @@ export function errorResult(name: string, failure: Omit<TestFailure, 'kind'>): T
 
 /** Such as "5 of 6 forwarded, 1 rejected". */
 export function sumUp(results: readonly Verdict[], total = results.length): string {
-  const counts = OUTCOMES.map((kind) => [kind, results.filter(({ outcome }) => outcome === kind).length] as const);
+  const counts = [...OUTCOMES, AS_EXPECTED].map(
+    (word) => [word, results.filter((one) => wordFor(one) === word).length] as const,
+  );
   const rest = counts.reduce((left, [, amount]) => left - amount, total);
   return [...counts, ['not run', rest] as const]
     .filter(([, amount]) => amount > 0)
