@@ -28,6 +28,16 @@ describe('TransformItems', () => {
     expect(cli('run', 'f.yaml', 'a.jsonl:3').stderr).toContain('it has 2 records, so there is no record 3');
   });
 
+  test('takes the body of a captured request for the file', () => {
+    const { cli } = project({
+      'f.yaml': rowsFlow('$keys($)'),
+      'f.fixtures/a.http': 'POST https://example.com/hook\nContent-Type: application/json\n\n{"id": 1}\n',
+      'f.fixtures/b.json': '{"headers": {"x-github-event": "push"}, "body": {"id": 2}}',
+    });
+    for (const fixture of ['a.http', 'b.json'])
+      expect(stepOf(cli('run', 'f.yaml', fixture, '--format', 'json'), 'rows').records).toEqual(['id']);
+  });
+
   test('gives all records in JSON, and to later steps, when they outgrow memory', () => {
     const more = itemsTask('again', 'outputs.rows.uri', 'id') + say('say', '{{ fromIon(read(outputs.rows.uri)).id }}');
     const { cli } = project({ 'f.yaml': rowsFlow('{"id": id, "pad": $pad("", 2000)}', more), 'a.jsonl': lines(2500) });

@@ -63,7 +63,8 @@ export class WorkspaceHost implements RunHost {
 
   /** For the next run, which finds the same flows and files. */
   takePayload(payload: FixtureText | undefined): void {
-    this.payload = payload && (payload.isWhole ? this.files.content(payload.path) : contentOf(payload.text));
+    const text = payload?.request ? (payload.request.body ?? '') : payload?.text;
+    this.payload = payload && (payload.isWhole ? this.files.content(payload.path) : contentOf(text ?? ''));
   }
 
   flow(namespace: string, id: string): Flow | undefined {
