@@ -52,6 +52,19 @@ describe('gate', () => {
     expect(Buffer.from(kept()[5].base64, 'base64')).toEqual(latin.subarray(0, -1));
   });
 
+  test.each(['-', 'in.jsonl', 'in.json'])('a broken record in %s takes no other with it', (name) => {
+    const pretty = (id) => JSON.stringify({ id, list: [{ text: '}"{' }] }, undefined, 2);
+    const input = `{\n{"id":1}\n{"id":2}\n{\n  "id": 0,\n${pretty(3)}\n\n${pretty(4)}${pretty(5)}\n[\n{"id":6}\n{"id":7}`;
+    const { gate, kept } = door({ 'in.jsonl': input, 'in.json': input });
+    const passed = linesOf(gate([name], { input }).stdout).map((line) => JSON.parse(line).id);
+    expect(passed).toEqual([1, 2, 3, 4, 5, 6, 7]);
+    expect(kept().map(({ line, text }) => [line, text])).toEqual([
+      [1, '{'],
+      [5, '{\n  "id": 0,'],
+      [30, '['],
+    ]);
+  });
+
   test('appends, also after a line that was cut short', () => {
     const { gate, read } = door({ 'q.jsonl': '{"cut', 'a.json': '{\r\n  "id": 1,\r\n  "a": "b  c"\r\n}\r\n' });
     expect(gate(['a.json'])).toMatchObject({ status: 0, stdout: '{"id": 1,"a": "b  c"}\n' });

@@ -1,5 +1,6 @@
 /** Streams the deliveries of captures, in the order in which they arrived. */
-import { isSpace, JsonTape } from '../data/jsonTape';
+import { isBlank, joined, LineJoiner, TOO_LARGE, type RawRecord } from '../data/joinLines';
+import { JsonTape } from '../data/jsonTape';
 import { MAX_RECORD_LENGTH, splitRecords } from '../data/splitRecords';
 import { ArrivalReader, type Arrival } from '../payloads/arrivals';
 import { isHttpFile } from '../payloads/capturedFixtures';
@@ -11,7 +12,6 @@ import { inArrivalOrder, type Captures } from './captureFiles';
 export type { Arrival, BadArrival, GoodArrival } from '../payloads/arrivals';
 
 const PROGRESS_STEP = 2 ** 20;
-const BREAK = Buffer.from('\n');
 
 export interface ReadProgress {
   readonly bytes: number;
@@ -76,59 +76,53 @@ export class Deliveries implements Iterable<Arrival> {
     }
   }
 
-  /** A file of records has one a line. Any other is taken so too if its first line is whole JSON. */
+  /** A file of records has one a line, or one after the other. A `.json` file is taken so too if its first line is whole JSON. */
   private *recordsIn(path: string, lines: ByteLines): Generator<RawRecord> {
     if (!nextWithText(lines)) {
       if (isFixtureFile(path) && !holdsRecords(path))
         yield { bytes: lines.bytes, line: 1, problem: 'the file is empty' };
-    } else if (
-      isIonFile(path) ||
-      (!isFixtureFile(path) && /^\s*[[{]\s*$/.test(lines.bytes.toString('latin1', 0, 80)))
-    ) {
+    } else if (isIonFile(path)) {
       yield* valuesIn(lines);
     } else if (isFixtureFile(path) && !holdsRecords(path) && (isHttpFile(path) || !this.probe.read(lines.bytes))) {
-      yield wholeOf(lines);
+      yield* this.documentIn(path, lines);
     } else {
-      do yield lines;
-      while (nextWithText(lines));
+      const joiner = new LineJoiner();
+      do {
+        if (joiner.wants(lines.bytes)) yield* joiner.add(lines);
+        else if (hasText(lines)) yield lines;
+      } while (lines.next());
+      yield* joiner.end();
     }
+  }
+
+  /** The rest of the file as one record, unless it turns out to be a run of values. */
+  private documentIn(path: string, lines: ByteLines): RawRecord[] {
+    const all: RawRecord[] = [];
+    const first = lines.line;
+    lines.isFleeting = false;
+    do {
+      if (lines.bytesRead > MAX_RECORD_LENGTH) return [{ bytes: Buffer.alloc(0), line: first, problem: TOO_LARGE }];
+      all.push({ bytes: lines.bytes, line: lines.line, problem: lines.problem });
+    } while (lines.next());
+    const whole = joined(all);
+    if (isHttpFile(path) || this.probe.read(whole.bytes)) return [whole];
+    const joiner = new LineJoiner();
+    const records = [...all.flatMap((one) => [...joiner.add(one)]), ...joiner.end()].filter(hasText);
+    const sound = records.filter(({ bytes }) => this.probe.read(bytes)).length;
+    return sound > 1 && sound * 2 > records.length ? records : [whole];
   }
 }
 
-interface RawRecord {
-  readonly bytes: Buffer;
-  /** From 1. */
-  readonly line: number;
-  readonly problem?: string;
-}
-
 function nextWithText(lines: ByteLines): boolean {
-  while (lines.next()) if (lines.problem !== undefined || !isBlank(lines.bytes)) return true;
+  while (lines.next()) if (hasText(lines)) return true;
   return false;
 }
 
-function isBlank(bytes: Buffer): boolean {
-  return isSpace(bytes[0] ?? 0x20) && bytes.every(isSpace);
+function hasText({ bytes, problem }: RawRecord): boolean {
+  return problem !== undefined || !isBlank(bytes);
 }
 
-/** The rest of the file as one record. */
-function wholeOf(lines: ByteLines): RawRecord {
-  const { line } = lines;
-  const parts: Buffer[] = [];
-  lines.isFleeting = false;
-  let { problem } = lines;
-  do {
-    if (lines.bytesRead > MAX_RECORD_LENGTH) {
-      const limit = `it is larger than ${MAX_RECORD_LENGTH / 2 ** 20} MB; save it with one payload a line`;
-      return { bytes: Buffer.alloc(0), line, problem: limit };
-    }
-    parts.push(lines.bytes, BREAK);
-    problem ??= lines.problem;
-  } while (lines.next());
-  return { bytes: Buffer.concat(parts.slice(0, -1)), line, problem };
-}
-
-/** Values that may each take several lines: Ion, or what `jq` prints. */
+/** Ion values, which may each take several lines. */
 function* valuesIn(lines: ByteLines): Generator<RawRecord> {
   const first = lines.line;
   const broken: RawRecord[] = [];
