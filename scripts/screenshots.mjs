@@ -1,5 +1,6 @@
 // Takes the README's pictures in code-server. It needs CODE_SERVER, Chromium and the packed extension.
 import { drive } from '../test/editor/driver.mjs';
+import { driveShop } from '../test/editor/profilePage.mjs';
 
 const settings = {
   'workbench.colorTheme': 'Default Dark Modern',
@@ -37,3 +38,10 @@ await drive(
     await shot('docs/images/quick-fix.png');
   },
 );
+
+await driveShop({ settings, viewport: { width: 1500, height: 900 } }, async ({ view, shot }) => {
+  await view.getByRole('tab', { name: /Replay \d/ }).waitFor();
+  await view.getByRole('combobox', { name: 'Which fields' }).selectOption('read');
+  await view.getByRole('row', { name: /total_price/ }).click();
+  await shot('docs/images/profile.png');
+});

@@ -21,7 +21,7 @@ export class ProfilePanel {
   private status: Status = { kind: 'working', text: 'Reading the payloads' };
   private isOutdated = true;
   private isClosed = false;
-  private work: vscode.CancellationTokenSource | undefined;
+  private work: { readonly method: string; readonly canceller: vscode.CancellationTokenSource } | undefined;
   private timer: NodeJS.Timeout | undefined;
   private readonly waiting: ((view: ProfileView | undefined) => void)[] = [];
 
@@ -40,6 +40,7 @@ export class ProfilePanel {
     panel.onDidChangeViewState(() => this.catchUp());
     panel.onDidDispose(() => {
       this.isClosed = true;
+      clearTimeout(this.timer);
       this.stop();
       this.settle(undefined);
       if (host.client.isRunning())
@@ -71,8 +72,9 @@ export class ProfilePanel {
     this.timer = setTimeout(() => this.catchUp(), PAUSE_MS);
   }
 
+  /** A profile at work is left to end, or a capture that keeps growing would never show. */
   private catchUp(): void {
-    if (this.isOutdated && this.panel.visible) void this.load();
+    if (this.isOutdated && this.panel.visible && this.work?.method !== PROFILE) void this.load();
   }
 
   private async load(isAfresh = false): Promise<void> {
@@ -95,7 +97,8 @@ export class ProfilePanel {
   /** It takes the place of any earlier request. Nothing comes of one that is cancelled or fails. */
   private async ask<Result>(method: string, text: string, isAfresh?: boolean): Promise<Result | undefined> {
     this.stop();
-    const { token } = (this.work = new vscode.CancellationTokenSource());
+    this.work = { method, canceller: new vscode.CancellationTokenSource() };
+    const { token } = this.work.canceller;
     this.setStatus({ kind: 'working', text });
     const params: ProfileParams = { view: this.id, subject: this.subject, isAfresh };
     const [result, status] = await this.host.client.sendRequest<Result | null>(method, params, token).then(
@@ -105,13 +108,13 @@ export class ProfilePanel {
     if (token.isCancellationRequested) return undefined;
     this.work = undefined;
     this.setStatus(status);
-    if (!result) this.settle(undefined);
+    if (!result && method === PROFILE) this.settle(undefined);
+    if (this.isOutdated) this.outdate();
     return result ?? undefined;
   }
 
   private stop(): void {
-    clearTimeout(this.timer);
-    this.work?.cancel();
+    this.work?.canceller.cancel();
     this.work = undefined;
   }
 
@@ -128,6 +131,7 @@ export class ProfilePanel {
       case 'refresh':
         return this.load(true);
       case 'cancel':
+        this.isOutdated = false;
         this.stop();
         this.settle(undefined);
         return this.setStatus({ kind: 'failed', text: 'Cancelled. Refresh to start again.' });

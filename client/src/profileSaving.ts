@@ -10,7 +10,9 @@ export async function saveProfile(client: LanguageClient, subject: ProfileSubjec
   if (!subject.flow && destination === undefined) return undefined;
   let result = await request(client, { subject, destination });
   if (result && 'question' in result) {
-    if (!(await vscode.window.showWarningMessage(result.question, { modal: true }, 'Replace'))) return undefined;
+    const detail = 'If it was saved with --omit-values or --keep-values, those choices are lost.';
+    if (!(await vscode.window.showWarningMessage(result.question, { modal: true, detail }, 'Replace')))
+      return undefined;
     result = await request(client, { subject, destination, isConfirmed: true });
   }
   if (!result || 'question' in result) return undefined;

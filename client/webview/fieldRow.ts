@@ -13,7 +13,7 @@ export interface Row {
 }
 
 export function cellsOf({ field, isFlat, isExpanded }: Row): HTMLElement[] {
-  const { name, label, depth, presence, nulls, payloads, bound, types, chart, details, reads, mixed } = field;
+  const { name, label, depth, presence, payloads, bound, types, chart, details, reads, mixed } = field;
   const twistie = element('span', { class: isExpanded === undefined ? 'leaf' : 'twistie', 'aria-hidden': true });
   twistie.style.marginLeft = `${isFlat ? 0 : Math.min(depth, 12) * 10}px`;
   const shares = [presence, payloads].filter((part) => part !== undefined);
@@ -22,22 +22,11 @@ export function cellsOf({ field, isFlat, isExpanded }: Row): HTMLElement[] {
     [
       name,
       twistie,
-      text('name', isFlat ? name || label : label),
+      element('span', { class: 'text name' }, element('bdi', { dir: 'ltr' }, isFlat ? name || label : label)),
       reads.length > 0 && element('span', { class: 'tag', title: 'The flow reads it' }, 'read'),
-      mixed !== undefined && element('span', { class: 'tag', title: 'It depends on the event type' }, 'by event'),
+      mixed !== undefined && element('span', { class: 'tag extra', title: 'It depends on the event type' }, 'by event'),
     ],
-    [
-      shares.map((part) => `${part.count} ${part.label}`).join(', in '),
-      element(
-        'span',
-        { class: 'bars' },
-        presence && presenceBar(presence.share, nulls),
-        payloads && presenceBar(payloads.share),
-      ),
-      presence && element('span', {}, payloads ? `${presence.percent} of items` : presence.percent),
-      presence && !payloads && text('faint', presence.count),
-      payloads && text('faint', `in ${payloads.percent} of payloads`),
-    ],
+    [shares.map((part) => `${part.count} ${part.label}`).join(', in '), ...presenceOf(field)],
     [
       bound && `Absent in under ${bound}, with 95% confidence`,
       verdictLabel(field),
@@ -47,6 +36,15 @@ export function cellsOf({ field, isFlat, isExpanded }: Row): HTMLElement[] {
     [details, chart?.isOrdered && chart.parts.length > 2 && sparkline(chart.parts), text('faint', details)],
   ];
   return contents.map(([title, ...children]) => element('div', { role: 'gridcell', title }, ...children));
+}
+
+/** Inside a list there are two bars, one above the other. */
+function presenceOf({ presence, nulls, payloads }: FieldView): Child[] {
+  if (!payloads)
+    return presence ? [presenceBar(presence.share, nulls), presence.percent, text('faint extra', presence.count)] : [];
+  const items = presence ? [presenceBar(presence.share, nulls), text('', `${presence.percent} of items`)] : [];
+  const whole = [presenceBar(payloads.share), text('', `in ${payloads.percent} of payloads`)];
+  return [element('span', { class: 'both' }, ...items, ...whole)];
 }
 
 function text(kind: string, words: string): HTMLElement {

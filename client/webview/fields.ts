@@ -58,7 +58,9 @@ export class Fields {
     filter.addEventListener('keydown', (event) => {
       if (!isPlain(event)) return;
       if (event.key === 'Escape') this.change({ filter: '' });
-      if (event.key === 'ArrowDown' || event.key === 'Enter') this.grid.element.focus();
+      if (event.key !== 'ArrowDown' && event.key !== 'Enter') return;
+      event.preventDefault();
+      this.grid.element.focus();
     });
   }
 

@@ -5,7 +5,7 @@ import { remember, state } from './editor';
 import { cellsOf, COLUMNS, type Row } from './fieldRow';
 
 /** In pixels. The style sheet takes it from here. */
-const ROW_HEIGHT = 24;
+const ROW_HEIGHT = 26;
 const SPARE_ROWS = 10;
 
 interface GridEvents {
@@ -44,6 +44,8 @@ export class Grid {
   /** The field that was selected stays so, if it is among them. */
   show(fields: readonly FieldView[], isFlat: boolean): void {
     [this.fields, this.isFlat] = [fields, isFlat];
+    const hidesSelected = (name: string): boolean => ['.', '['].some((next) => state.selected?.startsWith(name + next));
+    if (!isFlat) remember({ collapsed: state.collapsed.filter((name) => !hidesSelected(name)) });
     const collapsed = new Set(isFlat ? [] : state.collapsed);
     let hiddenBelow = Infinity;
     this.rows = fields.flatMap((field, index) => {
@@ -62,7 +64,10 @@ export class Grid {
     this.drawn.clear();
     fill(this.body, []);
     this.restore();
-    this.events.onSelect(this.rows[this.selected]?.field);
+    const field = this.rows[this.selected]?.field;
+    // What a filter has found is still selected when it is cleared.
+    if (field && isFlat) remember({ selected: field.name });
+    this.events.onSelect(field);
   }
 
   reveal(): void {

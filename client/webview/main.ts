@@ -12,7 +12,7 @@ import './fields.css';
 const parts = {
   fields: new Tab('fields', 'Fields'),
   deliveries: new Tab('deliveries', 'Deliveries'),
-  mixed: new Tab('mixed', 'Mixed types'),
+  mixed: new Tab('mixed', 'Mixed events'),
   replay: new Tab('replay', 'Replay'),
 };
 const tabs = new Tabs(Object.values(parts));

@@ -5,6 +5,7 @@ import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { startCodeServer } from './codeServer.mjs';
+import { testProfilePage } from './profilePage.mjs';
 
 const extensionTestsPath = resolve('test/editor/suite.cjs');
 const scratch = realpathSync(mkdtempSync(join(tmpdir(), 'jsonata-flows-suite-')));
@@ -39,6 +40,8 @@ try {
       launchArgs: [folder, '--disable-extensions'],
     });
   if (!existsSync(process.env.SUITE_PASSED)) throw new Error('The editor suite failed, or did not run to its end.');
+  // An extension cannot see into a webview, but the browser can.
+  if (process.env.CODE_SERVER) await testProfilePage();
 } finally {
   rmSync(scratch, { recursive: true, force: true });
 }

@@ -1,8 +1,8 @@
 /** Answers the requests of the profile's view. It is loaded with the first. */
-import { basename, join } from 'node:path';
+import { basename, dirname, join, relative, sep } from 'node:path';
 import type { Connection, Range } from 'vscode-languageserver/node';
 import { diagnose } from '../features/diagnostics';
-import { tolerantly } from '../payloads/fixture';
+import { DEFAULTS_FILE, tolerantly } from '../payloads/fixture';
 import { parsePath } from '../payloads/profile/paths';
 import type { Profile } from '../payloads/profile/profile';
 import { NO_SAMPLES } from '../payloads/samples';
@@ -51,7 +51,8 @@ export class ProfileRequests {
     open.places = [...open.places, ...(given.captures ?? []).flatMap((uri) => pathOf(uri) ?? [])];
     this.views.set(view, open);
     const subject = subjectOf(given, workspace);
-    open.places = subject.places;
+    const mayBeStored = subject.flow && subject.captures.files.length === 0;
+    open.places = [...subject.places, ...(mayBeStored ? [join(subject.flow.folder, PROFILE_FILE)] : [])];
     const { files, settings } = subject.captures;
     const captures = JSON.stringify([subject.stored, settings, files.map(({ path }) => path)]);
     const known = (open.known = !isAfresh && open.known?.captures === captures ? open.known : { captures });
@@ -87,15 +88,15 @@ export class ProfileRequests {
     const profile = await profileOf(subject, workspace, { signal });
     if (!profile) return null;
     if (profile.deliveries === 0) refuse('No payload could be read, so nothing is saved.');
-    const [name, payloads] = [basename(path), count(profile.deliveries, 'payload')];
+    const [name, payloads] = [join(basename(dirname(path)), basename(path)), count(profile.deliveries, 'payload')];
     const old = workspace.files.exists(path) ? workspace.files.read(path) : '';
     const objection = objectionToStoring(profile, name, old);
     if (objection !== undefined) refuse(objection);
-    const before = old.trim() === '' ? 0 : (tolerantly(() => readStoredProfile(path, old))?.deliveries ?? 0);
-    if (before > profile.deliveries && !isConfirmed)
-      return {
-        question: `${name} was made from ${count(before, 'payload')}. Replace it with a profile of ${payloads}?`,
-      };
+    if (old.trim() !== '' && !isConfirmed) {
+      const before = tolerantly(() => readStoredProfile(path, old))?.deliveries;
+      const origin = before === undefined ? '' : `, which was made from ${count(before, 'payload')},`;
+      return { question: `Replace ${name}${origin} with a profile of ${payloads}?` };
+    }
     writeWhole(path, printStoredProfile(profile, {}));
     this.session.changedOnDisk(path);
     return { uri: uriOf(path), message: `Saved the profile of ${payloads} to ${name}.` };
@@ -131,9 +132,17 @@ export class ProfileRequests {
     if (isSame) return;
     for (const [view, open] of this.views) {
       const isOfFlow = path === undefined || path === open.flowPath;
-      if (!isOfFlow && !open.places.some((place) => isUnder(place, path) || isUnder(path, place))) continue;
+      if (!isOfFlow && !open.places.some((place) => touches(path, place))) continue;
       if (!isOfFlow) open.known = undefined;
       void this.connection.sendNotification(PROFILE_OUTDATED, { view } satisfies ViewParams);
     }
   }
+}
+
+/** Snapshots, a stored profile and the drafts of files are no payloads, although they lie among them. */
+function touches(changed: string, place: string): boolean {
+  if (!isUnder(place, changed)) return isUnder(changed, place);
+  return relative(place, changed)
+    .split(sep)
+    .every((name) => name === DEFAULTS_FILE || !/^[_.]/.test(name));
 }
