@@ -1,12 +1,11 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { LineJoiner } from '../../server/src/data/joinLines';
+import { recordsAmong } from '../../server/src/data/joinLines';
 
 function recordsIn(texts) {
-  const joiner = new LineJoiner();
   const lines = texts.join('\n').split('\n');
-  const records = lines.flatMap((text, index) => [...joiner.add({ bytes: Buffer.from(text), line: index + 1 })]);
-  return [...records, ...joiner.end()].map(({ bytes }) => bytes.toString());
+  const records = recordsAmong(lines.map((text, index) => ({ bytes: Buffer.from(text), line: index + 1 })));
+  return records.map(({ bytes }) => bytes.toString());
 }
 
 const record = fc

@@ -42,7 +42,7 @@ export async function reportDrift(
   const captures = options.eventType === undefined ? foldersAsIn(stored, input.captures) : input.captures;
   const current = later
     ? loadProfile(later)
-    : profileOf({ ...input, captures }, options, { settings: stored.settings });
+    : profileOf({ ...input, captures }, options, { settings: stored.settings, named: stored.events });
   const { drifts: found, faint } = compare(stored, current, later ? 'stored' : 'whole');
   const drifts = found
     .map((drift) => ({ ...drift, affects: flow?.hurtBy(drift, storedNameOf(drift.event, stored, current)) ?? [] }))
@@ -69,7 +69,9 @@ export async function reportDrift(
 function foldersAsIn({ events }: Profile, captures: Captures): Captures {
   const isByFolder = [...events.values()].some(({ found }) => found.type.some(({ at }) => at.includes(FOLDER)));
   const known = (name: string | undefined): string | undefined =>
-    name !== undefined && [...events.keys()].some((event) => isLabelOf(name, event)) ? name : undefined;
+    name !== undefined && [...events.keys()].some((event) => isLabelOf(name, event) || event.startsWith(`${name}.`))
+      ? name
+      : undefined;
   const files = captures.files.map(({ subfolder, lastResort, ...file }) => ({
     ...file,
     subfolder: known(subfolder) ?? known(subfolder && basename(subfolder)) ?? (isByFolder ? subfolder : undefined),

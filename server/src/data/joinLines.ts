@@ -79,9 +79,16 @@ export class LineJoiner {
   }
 }
 
+/** The records in all the lines of a file. */
+export function recordsAmong(lines: readonly RawRecord[]): RawRecord[] {
+  const joiner = new LineJoiner();
+  const records = lines.flatMap((one) => (joiner.wants(one.bytes) ? [...joiner.add(one)] : one));
+  return [...records, ...joiner.end()].filter(hasText);
+}
+
 /** Without the blank lines at the end. There is at least one line. */
 export function joined(lines: readonly RawRecord[]): RawRecord {
-  const kept = lines.slice(0, Math.max(1, lines.findLastIndex(({ bytes }) => !isBlank(bytes)) + 1));
+  const kept = lines.slice(0, Math.max(1, lines.findLastIndex(hasText) + 1));
   return {
     bytes: Buffer.concat(kept.flatMap(({ bytes }) => [bytes, BREAK]).slice(0, -1)),
     line: lines[0]?.line ?? 1,
@@ -89,6 +96,6 @@ export function joined(lines: readonly RawRecord[]): RawRecord {
   };
 }
 
-export function isBlank(bytes: Buffer): boolean {
-  return isSpace(bytes[0] ?? 0x20) && bytes.every(isSpace);
+export function hasText({ bytes, problem }: RawRecord): boolean {
+  return problem !== undefined || !(isSpace(bytes[0] ?? 0x20) && bytes.every(isSpace));
 }

@@ -1,4 +1,4 @@
-import { EVENT_HEADER } from '../payloads/eventType';
+import { EVENT_HEADER, headerTextOf } from '../payloads/eventType';
 import type { Fixture } from '../payloads/fixture';
 import { pathOf } from '../pebble/ast';
 import { isLabelOf } from '../shape/compare';
@@ -14,7 +14,9 @@ export function impliedHeaderOf(flow: Flow, { scenario, subfolder }: Fixture): [
   if (subfolder === undefined || (given instanceof Map && [...given.keys()].some((name) => EVENT_HEADER.test(name))))
     return undefined;
   const header = eventHeaderOf(flow);
-  return header ? [header.name, header.spellings.find((word) => isLabelOf(subfolder, word)) ?? subfolder] : undefined;
+  if (!header) return undefined;
+  const text = headerTextOf(header.name, subfolder);
+  return [header.name, header.spellings.find((word) => isLabelOf(text, word)) ?? text];
 }
 
 /** With the words of the flow that may be its values. */

@@ -1,6 +1,7 @@
 /** Recognises the event type, delivery id, time and entity id of a delivery. */
 import { keyOf, type Key } from '../data/jsonTape';
 import type { Value } from '../data/value';
+import { isLabelOf } from '../shape/compare';
 import { headerOf, scalarText } from './captures/delivery';
 import { FOLDER, HEADER, NONE } from './eventSettings';
 import type { Fixture } from './fixture';
@@ -14,6 +15,12 @@ export const EVENT_HEADER = new RegExp(
   `^(?:${[...SENDERS.flatMap(({ type = [] }) => type.flatMap((at) => /^header:([\w-]+)$/.exec(at)?.[1] ?? [])), ...OTHER_EVENT_HEADERS].join('|')})$`,
   'i',
 );
+
+/** What such a header holds for the fixtures of a subfolder. GitHub's has no action in it. */
+export function headerTextOf(header: string, subfolder: string): string {
+  const sender = SENDERS.find(({ type }) => type?.includes(HEADER + header.toLowerCase()));
+  return sender?.subtype === undefined ? subfolder : subfolder.replace(/[./].*/s, '');
+}
 
 /** A delivery, however it is held. */
 export interface Message {
@@ -38,6 +45,8 @@ export interface Way {
 
 export interface Facts {
   type: string | undefined;
+  /** The other name of the type: `issues` for `issues.opened`, and the reverse. */
+  alias?: string;
   deliveryId: string | undefined;
   /** In milliseconds since 1970. */
   time: number | undefined;
@@ -47,7 +56,17 @@ export interface Facts {
 }
 
 type Sign = (message: Message) => boolean;
-type Ways = Readonly<Record<Fact, readonly Way[]>>;
+type Ways = Readonly<Record<Fact, readonly Way[]>> & { readonly subtype?: Way['read'] };
+
+/** Which of the event types of a profile or a schema a delivery is of. A folder `orders-paid` holds `orders/paid`. */
+export function nameAmong(
+  names: ReadonlyMap<string, unknown>,
+  { type, alias }: Pick<Facts, 'type' | 'alias'>,
+): string | undefined {
+  if (type === undefined || names.has(type)) return type;
+  if (alias !== undefined && names.has(alias)) return alias;
+  return /[a-z]/i.test(type) ? [...names.keys()].find((name) => isLabelOf(name, type)) : undefined;
+}
 
 /** Knows where to look. A setting replaces all other ways to find its fact. */
 export class Recognizer {
@@ -66,7 +85,8 @@ export class Recognizer {
       return { type: ways('type'), deliveryId: ways('deliveryId'), time: ways('time'), entityId: ways('entityId') };
     };
     this.senders = SENDERS.flatMap((sender) => {
-      const ways = waysFor(sender.name, sender);
+      const { subtype } = sender;
+      const ways = { ...waysFor(sender.name, sender), subtype: subtype === undefined ? undefined : readerOf(subtype) };
       const both =
         (one: Sign, other: Sign): Sign =>
         (message) =>
@@ -77,10 +97,13 @@ export class Recognizer {
   }
 
   factsOf(message: Message): Facts {
-    const { type, deliveryId, time, entityId } = this.waysFor(message);
+    const { type, deliveryId, time, entityId, subtype } = this.waysFor(message);
     const ways: Facts['ways'] = [undefined, undefined, undefined, undefined];
+    const name = first(message, type, ways, 0, asText);
+    const end = name && subtype?.(message);
     return {
-      type: first(message, type, ways, 0, asText),
+      type: name,
+      alias: end ? (name.endsWith(`.${end}`) ? name.slice(0, -end.length - 1) : `${name}.${end}`) : undefined,
       deliveryId: first(message, deliveryId, ways, 1, asText),
       time: first(message, time, ways, 2, timeOfText),
       entityId: first(message, entityId, ways, 3, asText),

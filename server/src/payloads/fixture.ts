@@ -1,5 +1,6 @@
 import { findNodeAtLocation, parseTree } from 'jsonc-parser';
 import { IonError, readIon } from '../data/ion';
+import { recordsAmong } from '../data/joinLines';
 import { printJson } from '../data/print';
 import { JsonError, readJson } from '../data/readJson';
 import { splitRecords } from '../data/splitRecords';
@@ -100,11 +101,12 @@ export function isIonFile(path: string): boolean {
   return /\.ion$/i.test(path);
 }
 
-/** The values of an Ion file, or the lines of a JSON Lines file that are not blank. */
+/** The values of an Ion file, or those of a JSON Lines file. */
 export function recordsOf(path: string, text: string): FixtureText[] {
   if (isIonFile(path))
     return Array.from(splitRecords([text]), (piece) => ({ path, text: piece.text, line: piece.line }));
-  return text.split(/\r\n?|\n/).flatMap((record, line) => (record.trim() === '' ? [] : [{ path, text: record, line }]));
+  const lines = text.split(/\r\n?|\n/).map((one, index) => ({ bytes: Buffer.from(one), line: index + 1 }));
+  return recordsAmong(lines).map(({ bytes, line }) => ({ path, text: bytes.toString(), line: line - 1 }));
 }
 
 /** `name` is the path in the folder of fixtures. */

@@ -8,7 +8,7 @@ import { variantsOf } from '../shape/fromSchema';
 import { Observed } from '../shape/observed';
 import { NEVER, type Shape } from '../shape/shape';
 import { UNSEEN, worldOf, worldsOf, type Worlds } from '../shape/worlds';
-import { factsOfFixture, type Facts } from './eventType';
+import { factsOfFixture, nameAmong, type Facts } from './eventType';
 import { Door } from './exports/door';
 import { SchemaError, type Violation } from './exports/validate';
 import { FixtureError, subfolderOf, type Fixture, type FixtureProblem, type FixtureText } from './fixture';
@@ -27,6 +27,8 @@ type Limited = <Result>(seconds: number, work: () => Result) => Result | undefin
 export interface Source {
   readonly name: string;
   readonly event?: string;
+  /** As in `Facts`. */
+  readonly alias?: string;
   readonly subfolder?: string;
   readonly deliveryId?: string;
   /** The first few ways in which its payload breaks the schema. */
@@ -155,6 +157,7 @@ export class SampleCollector {
       name,
       subfolder,
       event: facts.type,
+      alias: facts.alias,
       deliveryId: facts.deliveryId,
       violations: this.violationsOf(name, fixture, facts),
       isMeantToFail: scenario.expectedState === 'FAILED',
@@ -247,8 +250,14 @@ export class SampleCollector {
   }
 }
 
-/** The fixtures in `orders-paid/` and the profile's `orders/paid` are of one event type. */
-function namedAlike(sources: readonly (Source | undefined)[]): (Source | undefined)[] {
+/** The fixtures in `orders-paid/` and the profile's `orders/paid` are of one event type. So are `issues` and `issues.opened`. */
+function namedAlike(given: readonly (Source | undefined)[]): (Source | undefined)[] {
+  const profiled = new Map(given.flatMap((source) => (source?.stored ? [[source.stored.event, source]] : [])));
+  const sources = given.map((source) =>
+    source?.alias === undefined || profiled.size === 0
+      ? source
+      : { ...source, event: nameAmong(profiled, { type: source.event, alias: source.alias }) ?? source.event },
+  );
   const names = new Set(sources.flatMap((source) => (source?.stored ? [] : (source?.event ?? []))));
   return sources.map((source) => {
     const { event, stored } = source ?? {};

@@ -6,6 +6,8 @@ export interface Sender extends Readonly<Partial<Record<Fact, readonly string[]>
   readonly name: string;
   /** It sent a delivery that has all the places of any one of these. `=` asks for the start of a value. */
   readonly signs: readonly (readonly string[])[];
+  /** A field whose value ends the event type after a dot. A folder may be named with it or without. */
+  readonly subtype?: string;
 }
 
 /** The most specific first, since a comment's payload has its issue too. */
@@ -17,6 +19,7 @@ export const SENDERS: readonly Sender[] = [
     name: 'GitHub',
     signs: [['header:x-github-event'], ['header:x-github-delivery'], ['sender.login', 'repository.full_name']],
     type: ['header:x-github-event+action', 'header:x-github-event'],
+    subtype: 'action',
     deliveryId: ['header:x-github-delivery'],
     time: [
       ...GITHUB_RESOURCES.map((resource) => `${resource}.updated_at`),

@@ -16,7 +16,7 @@ import type { Workspace } from './workspace';
 /** A `.json` file that is larger holds many requests, or one that is worth no second reading. */
 const MAX_SINGLE_SIZE = 2 ** 20;
 /** A name with one number, or with a date. */
-const NUMBERED = /^\D*\d+\D*$|\d{4}-?\d\d-?\d\d/;
+const NUMBERED = /^\D*\d+\D*$|(?<![\da-f])(?:19|20)\d\d-?[01]\d-?[0-3]\d/;
 
 export interface CaptureFile {
   readonly path: string;
@@ -98,14 +98,18 @@ export interface OrderedCapture extends Capture {
  */
 export function inArrivalOrder({ files, unsaved }: Captures): OrderedCapture[] {
   const sequences = new Map<string | undefined, number>();
-  const placed = files.map(({ roots, ...file }) => {
+  const numbered = numberedFolders(files);
+  const spellings = spellingsOf(files);
+  const placed = files.map(({ roots, ...given }) => {
+    const file = { ...given, subfolder: spellings.get(given.subfolder) };
     const { path, subfolder = file.lastResort } = file;
+    const isNumbered = numbered.has(dirname(path)) && NUMBERED.test(basename(path));
     const size = path === STDIN || unsaved?.has(path) ? 0 : sizeOf(path);
     const isSingle = /\.json$/i.test(path) && size <= MAX_SINGLE_SIZE;
     const text = (isSingle && (unsaved?.get(path) ?? textOrNothing(path))) || '';
     const requests = files.length > 1 ? tolerantly(() => requestsOf({ path, text, line: 0 })) : undefined;
     const receivedAt = requests?.length === 1 ? requests[0]?.delivery.receivedAt : undefined;
-    const hasPlace = !isSingle || files.length === 1 || NUMBERED.test(basename(path)) || (requests?.length ?? 0) > 1;
+    const hasPlace = !isSingle || files.length === 1 || isNumbered || (requests?.length ?? 0) > 1;
     if (!sequences.has(subfolder)) sequences.set(subfolder, sequences.size + 1);
     const sequence = receivedAt !== undefined ? 0 : hasPlace ? sequences.get(subfolder) : undefined;
     return {
@@ -114,6 +118,22 @@ export function inArrivalOrder({ files, unsaved }: Captures): OrderedCapture[] {
     };
   });
   return placed.sort((a, b) => a.receivedAt - b.receivedAt).map(({ capture }) => capture);
+}
+
+/** Those in which most names have a number. Among random names, such as hashes, a few have one by chance. */
+function numberedFolders(files: readonly CaptureFile[]): Set<string> {
+  const leads = new Map<string, number>();
+  for (const { path } of files)
+    leads.set(dirname(path), (leads.get(dirname(path)) ?? 0) + (NUMBERED.test(basename(path)) ? 1 : -1));
+  return new Set([...leads].flatMap(([folder, lead]) => (lead > 0 ? folder : [])));
+}
+
+/** `orders-paid` is taken as `orders/paid` if there is such a subfolder too, as there is after an import. */
+function spellingsOf(files: readonly CaptureFile[]): Map<string | undefined, string> {
+  const names = [...new Set(files.flatMap(({ subfolder }) => subfolder ?? []))];
+  const exact = names.filter((name) => /[./]/.test(name));
+  const dashed = new Map(exact.map((name) => [name.replace(/[./]/g, '-'), name]));
+  return new Map(names.map((name) => [name, dashed.get(name) ?? name]));
 }
 
 function includer(from: string, roots: readonly string[]): Capture['include'] {

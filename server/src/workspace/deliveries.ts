@@ -1,5 +1,5 @@
 /** Streams the deliveries of captures, in the order in which they arrived. */
-import { isBlank, joined, LineJoiner, TOO_LARGE, type RawRecord } from '../data/joinLines';
+import { hasText, joined, LineJoiner, recordsAmong, TOO_LARGE, type RawRecord } from '../data/joinLines';
 import { JsonTape } from '../data/jsonTape';
 import { MAX_RECORD_LENGTH, splitRecords } from '../data/splitRecords';
 import { ArrivalReader, type Arrival } from '../payloads/arrivals';
@@ -8,6 +8,7 @@ import { holdsRecords, isFixtureFile, isIonFile } from '../payloads/fixture';
 import type { EventSettings } from '../payloads/profile/profile';
 import { ByteLines } from './byteLines';
 import { inArrivalOrder, type Captures } from './captureFiles';
+import { FileError } from './files';
 
 export type { Arrival, BadArrival, GoodArrival } from '../payloads/arrivals';
 
@@ -27,6 +28,8 @@ export interface ReadOptions {
   readonly maxCauses?: number;
   /** Whether each arrival is done with before the next is asked for. Its bytes may then be overwritten. */
   readonly isFleeting?: boolean;
+  /** Whether a file of one payload that is no text, among other files, is a bad record. Else it ends the reading. */
+  readonly skipsFiles?: boolean;
   /** Is called about once a megabyte. It may throw to stop the reading. */
   readonly onProgress?: (progress: ReadProgress) => void;
 }
@@ -69,6 +72,10 @@ export class Deliveries implements Iterable<Arrival> {
           told = before + lines.bytesRead;
           this.options.onProgress?.({ bytes: told, totalBytes, records });
         }
+      } catch (error) {
+        const isSkipped = this.options.skipsFiles && files.length > 1 && /\.json$/i.test(path);
+        if (!isSkipped || !(error instanceof FileError)) throw error;
+        yield { location: { path, line: 1 }, cause: error.reason, bytes: Buffer.alloc(0) };
       } finally {
         lines.close();
       }
@@ -106,8 +113,7 @@ export class Deliveries implements Iterable<Arrival> {
     } while (lines.next());
     const whole = joined(all);
     if (isHttpFile(path) || this.probe.read(whole.bytes)) return [whole];
-    const joiner = new LineJoiner();
-    const records = [...all.flatMap((one) => [...joiner.add(one)]), ...joiner.end()].filter(hasText);
+    const records = recordsAmong(all);
     const sound = records.filter(({ bytes }) => this.probe.read(bytes)).length;
     return sound > 1 && sound * 2 > records.length ? records : [whole];
   }
@@ -116,10 +122,6 @@ export class Deliveries implements Iterable<Arrival> {
 function nextWithText(lines: ByteLines): boolean {
   while (lines.next()) if (hasText(lines)) return true;
   return false;
-}
-
-function hasText({ bytes, problem }: RawRecord): boolean {
-  return problem !== undefined || !isBlank(bytes);
 }
 
 /** Ion values, which may each take several lines. */

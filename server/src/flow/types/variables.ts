@@ -1,5 +1,5 @@
 /** The variables with which a flow starts. */
-import { EVENT_HEADER } from '../../payloads/eventType';
+import { EVENT_HEADER, headerTextOf } from '../../payloads/eventType';
 import type { Samples } from '../../payloads/samples';
 import { changed, fieldOf, itemOf, union, withFields, within, without, withoutNullMembers } from '../../shape/combine';
 import { booleanIn, listIn, literalIn, numberIn, objectIn, shapeOfValue, stringIn, unknownIn } from '../../shape/make';
@@ -137,7 +137,7 @@ function listsOf(samples: Samples, name: string): Shape {
     });
     // The subfolder of a fixture stands in for the header that names the event.
     const labels = [...(name === 'headers' && EVENT_HEADER.test(key) ? subfolders : [])].map(([label, worlds]) =>
-      literalIn(worlds & ~texts.worlds, label),
+      literalIn(worlds & ~texts.worlds, headerTextOf(key, label)),
     );
     const { string } = union(...labels);
     const known = union(texts, shape({ string: string && { ...string, role: 'label' } }));

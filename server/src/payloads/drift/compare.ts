@@ -1,6 +1,6 @@
 /** What has changed between a stored profile and new payloads. */
-import { isLabelOf } from '../../shape/compare';
 import { code, count, number } from '../../text/words';
+import { nameAmong } from '../eventType';
 import { childAt, childrenOf, ENTRIES, ITEMS, printPath, type Step } from '../profile/paths';
 import { UNTYPED, type FieldProfile, type Profile } from '../profile/profile';
 import { withEntries, withoutPersonalKeys, type Events } from '../stored/redact';
@@ -52,7 +52,7 @@ export function storedNameOf(event: string, stored: Events, current: Events): st
   if (stored.events.has(event)) return event;
   const names = [...stored.events.keys()];
   if (names.length === 1 && current.events.size === 1 && [event, names[0]].includes(UNTYPED)) return names[0];
-  return names.find((name) => /[a-z]/i.test(name) && isLabelOf(name, event));
+  return nameAmong(stored.events, { type: event });
 }
 
 function newEvent(event: string, times: number, { deliveries, events }: Profile): Test {

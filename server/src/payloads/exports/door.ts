@@ -5,7 +5,7 @@ import { mapOf, valueAt, type Value, type ValueMap } from '../../data/value';
 import { OTHER_EVENTS } from '../../shape/fromSchema';
 import type { GoodArrival } from '../arrivals';
 import { FOLDER } from '../eventSettings';
-import type { Facts } from '../eventType';
+import { nameAmong, type Facts } from '../eventType';
 import { UNTYPED, type EventSettings } from '../profile/profile';
 import { readMark } from './schemaMark';
 import { compileSchema, SchemaError, type LoadSchema, type Validate, type Violation } from './validate';
@@ -33,8 +33,9 @@ export class Door {
   }
 
   /** Whether the delivery itself names an event type that the schema has no part for. A folder may have any name. */
-  isNew({ type, ways: [way] }: Facts): boolean {
-    return type !== undefined && this.parts.size > 0 && !this.parts.has(type) && way?.at[0] !== FOLDER;
+  isNew(facts: Facts): boolean {
+    const { type, ways } = facts;
+    return type !== undefined && this.parts.size > 0 && ways[0]?.at[0] !== FOLDER && !nameAmong(this.parts, facts);
   }
 
   /** If no part is known to be its own, it gets the faults against the nearest. */
@@ -44,7 +45,7 @@ export class Door {
     location,
   }: Pick<GoodArrival, 'facts' | 'payloadJson' | 'location'>): readonly Violation[] {
     const own =
-      this.parts.get(facts.type ?? UNTYPED) ??
+      this.parts.get(nameAmong(this.parts, facts) ?? facts.type ?? UNTYPED) ??
       // The folder of one event type may be given alone.
       (facts.type === undefined ? this.parts.get(location.path.split(/[/\\]/).at(-2) ?? UNTYPED) : undefined);
     if (own) return own(payloadJson);
