@@ -205,6 +205,16 @@ describe('commands', () => {
     expect(await editor.hover('id: ‸notify_success')).toContain('SUCCESS');
   });
 
+  test("an input's default is data enough to run on, and without one there is no cost to measure", async () => {
+    const flow = (more) =>
+      `id: a\nnamespace: b\ninputs:\n  - { id: data, type: JSON${more} }\ntasks:\n${transformTask('n + 1').replace('trigger.body', 'inputs.data')}`;
+    const editor = await editing('a.yaml', { files: { 'a.yaml': flow(`, defaults: '{"n": 1}'`) } });
+    expect((await editor.runThrough()).after('id: reshape').text).toBe('2');
+    expect((await editor.lenses()).slice(0, 2)).toEqual(['▷ Dry run', '+ Add a fixture']);
+    editor.type(`, defaults: '{"n": 1}'`, '');
+    expect(await editor.lenses()).toEqual(['+ Add a fixture to run this flow', 'Run only this transform']);
+  });
+
   test('a pasted payload overwrites nothing, and must be JSON', async () => {
     const editor = await editing('batch.yaml', { files: { 'batch.fixtures/payload.json': '[]' } });
     await editor.command('newFixture', { payload: '[{"eventId":820982911946154508}]' });

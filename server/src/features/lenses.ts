@@ -1,5 +1,5 @@
 import { isTransform } from '../flow/flow';
-import { payloadRouteOf } from '../flow/payloadRoute';
+import { needsPayload, payloadRouteOf } from '../flow/payloadRoute';
 import { entryOf } from '../flow/yaml';
 import type { Need } from '../pebble/errors';
 import { count } from '../text/words';
@@ -43,6 +43,7 @@ export const TOOLTIPS: Readonly<Record<Lens['action'], string>> = {
 export function lensesOf(run: FlowRun, tally?: Tally, hasStoredProfile = false): Lens[] {
   const { flow, fixture, fixtureCount, result } = run;
   const atTop = (title: string, action: Lens['action']): Lens => ({ offset: flow.node.start, title, action });
+  const lacksData = fixture === undefined && needsPayload(flow);
   const lenses: Lens[] = [];
   if (fixture !== undefined) {
     lenses.push(atTop(`▷ Run on ${fixture}`, 'run'), atTop(`Pick fixture (${fixtureCount})`, 'pickFixture'));
@@ -53,11 +54,10 @@ export function lensesOf(run: FlowRun, tally?: Tally, hasStoredProfile = false):
       { offset, title: 'Profile', action: 'profile' },
     );
     lenses.push(atTop(result?.kind === 'broken-fixture' ? 'Open the broken fixture' : 'Open fixture', 'openFixture'));
-  } else if (payloadRouteOf(flow)) {
-    lenses.push(atTop('＋ Add a fixture to run this flow', 'newFixture'));
-    if (hasStoredProfile) lenses.push(atTop('Profile', 'profile'));
   } else {
-    lenses.push(atTop('▷ Dry run', 'run'));
+    lenses.push(lacksData ? atTop('+ Add a fixture to run this flow', 'newFixture') : atTop('▷ Dry run', 'run'));
+    if (!lacksData && payloadRouteOf(flow)) lenses.push(atTop('+ Add a fixture', 'newFixture'));
+    if (hasStoredProfile) lenses.push(atTop('Profile', 'profile'));
   }
   if (result) lenses.push(atTop('Clear', 'clear'));
 
@@ -66,7 +66,7 @@ export function lensesOf(run: FlowRun, tally?: Tally, hasStoredProfile = false):
     const atTask = (title: string, action: Lens['action']): Lens => ({ offset: node.start, title, action, task: id });
     if (id === '') continue;
     if (isTransform(task)) lenses.push(atTask('Run only this transform', 'runTransform'));
-    if (isTransform(task)) lenses.push(atTask('Measure cost', 'measureCost'));
+    if (isTransform(task) && !lacksData) lenses.push(atTask('Measure cost', 'measureCost'));
   }
   const report = reportOf(run);
   const { need, step } = (report && needOf(report)) ?? {};

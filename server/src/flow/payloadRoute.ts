@@ -8,7 +8,7 @@ import { PAYLOAD_URI } from './run/storage';
 import { triggerOf } from './run/trigger';
 import type { Task } from './task';
 import { CORE, TRANSFORM_ITEMS, WEBHOOK } from './typeNames';
-import { child, itemsOf, wordOf } from './yaml';
+import { child, itemsOf, wordOf, type YamlNode } from './yaml';
 
 interface Route {
   readonly path: readonly string[];
@@ -33,6 +33,12 @@ const routes = new WeakMap<Flow, Route | undefined>();
  */
 export function payloadRouteOf(flow: Flow): readonly string[] | undefined {
   return routeOf(flow)?.path;
+}
+
+/** Whether a run without a fixture would lack its data. An input's default is data too. */
+export function needsPayload(flow: Flow): boolean {
+  const [root, id = ''] = payloadRouteOf(flow) ?? [];
+  return root !== undefined && !(root === 'inputs' && child(declarationOf(flow, id), 'defaults'));
 }
 
 /** The variable that is given the address of the payload as a file, if the flow takes one. */
@@ -159,10 +165,13 @@ function readsOf(template: Template, task: Task): Route[] {
 /** An input that a webhook fills gets the payload by way of it. One that is declared as data is given the data. */
 function intoInput(flow: Flow, route: Route): Route {
   if (fillingOf(flow, route.path[1] ?? '')?.expressions.some((one) => isInBody(pathOf(one)))) return BODY;
-  const declaration = itemsOf(child(flow.node, 'inputs')).find((one) => inputIdOf(one) === route.path[1]);
-  const type = wordOf(child(declaration, 'type')) ?? '';
+  const type = wordOf(child(declarationOf(flow, route.path[1]), 'type')) ?? '';
   if (/^(?:JSON|YAML|ARRAY)$/.test(type)) return { ...route, form: 'value' };
   return type === 'FILE' && !isFile(route) ? { ...route, form: 'file' } : route;
+}
+
+function declarationOf(flow: Flow, input: string | undefined): YamlNode | undefined {
+  return itemsOf(child(flow.node, 'inputs')).find((one) => inputIdOf(one) === input);
 }
 
 function argumentOf(expression: Expression | undefined, name: RegExp): Expression | undefined {

@@ -31,6 +31,7 @@ import { suspiciousFilter } from './suspiciousFilter';
 import { textOrObject } from './textOrObject';
 import { unavailableOutput } from './unavailableOutput';
 import { unboundVariable } from './unboundVariable';
+import { uncheckedExpression } from './uncheckedExpression';
 import { unescapedJson } from './unescapedJson';
 import { unknownField } from './unknownField';
 import { unknownFunction } from './unknownFunction';
@@ -82,6 +83,7 @@ export const RULES: readonly Rule[] = [
   textOrObject,
   unavailableOutput,
   unboundVariable,
+  uncheckedExpression,
   unescapedJson,
   unknownField,
   unknownFunction,

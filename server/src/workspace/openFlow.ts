@@ -2,7 +2,7 @@ import { FlowTypes } from '../flow/types/flowTypes';
 import type { Diagnostic } from '../features/diagnostics';
 import type { FlowRun, RunResult } from '../features/flowRun';
 import { FlowFile, type Flow } from '../flow/flow';
-import { payloadRouteOf } from '../flow/payloadRoute';
+import { needsPayload } from '../flow/payloadRoute';
 import { ageMemos } from '../text/memo';
 import { isUnder } from './files';
 import type { FixtureRef, FixtureSet } from './fixtures';
@@ -217,7 +217,7 @@ export class OpenFlow {
 
   private shouldRun({ flow, fixture }: FlowRun): boolean {
     // Unasked, a flow runs only if it has data: a fixture, or a transform whose input is written in it.
-    const hasData = fixture !== undefined || (flow.transforms.length > 0 && !payloadRouteOf(flow));
+    const hasData = fixture !== undefined || (flow.transforms.length > 0 && !needsPayload(flow));
     return this.wantsRuns ?? (this.host.autoRun() && hasData);
   }
 

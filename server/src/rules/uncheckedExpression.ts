@@ -1,0 +1,22 @@
+import { soleExpression } from '../pebble/ast';
+import type { Rule } from './rule';
+import { transformTask } from './support/examples';
+
+export const uncheckedExpression: Rule = {
+  name: 'unchecked-expression',
+  severity: 'hint',
+  explanation: `The whole expression comes from a file, through \`read()\`. It runs, and a failure names its line. But it gets no
+diagnostics, and neither do the later steps that read its result. So no warning here does not mean that all is well.`,
+  example: transformTask("{{ read('queries/orders.jsonata') }}"),
+  neverFails: true,
+  *check({ flow }) {
+    for (const { scalar, template } of flow.transforms) {
+      const source = soleExpression(template);
+      if (source?.kind !== 'call' || source.name.text !== 'read') continue;
+      yield {
+        span: scalar.toFile(source),
+        message: 'An expression that is read from a file is run, but neither it nor its result is type-checked.',
+      };
+    }
+  },
+};
