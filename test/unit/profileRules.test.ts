@@ -65,6 +65,26 @@ describe('rejects-optional-field', () => {
     expect(finding.related[0].place.path).toBe('0.json');
   });
 
+  test.each([
+    '[order.id ? null : "id", order.currency ? null : "currency"][$ != null]',
+    '$names[$not($exists($lookup($$.order, $)))]',
+    '$filter($names, function($name) { $not($exists($lookup(order, $name))) })',
+    '$map($names, function($name) { $not($exists($lookup(order, $name))) ? $name })',
+    '$names.($not($exists($lookup($$.order, $))) ? $)',
+    '$names[$not($ in $keys($$.order))]',
+    '($all := [{"field": "a", "value": order.id}, {"field": "b", "value": order.currency}]; $all[$not($exists(value))].field)',
+    '($all := [{"field": "a", "value": order.id}, {"field": "b", "value": order.currency}]; $all.($not($exists(value)) ? field))',
+    '([{"field": "a", "ok": $exists(order.id)}, {"field": "b", "ok": $exists(order.currency)}][ok = false])',
+  ])('follows the validation %s', (missing) => {
+    const names = missing.includes('$names') ? '$names := ["id", "currency"];' : '';
+    const flow = flowOf(
+      transformTask(`(${names} {"valid": $count(${missing}) = 0, "note": order.note})`) +
+        task('reject', 'execution.Fail', 'condition: "{{ not outputs.reshape.value.valid }}"'),
+    );
+    const payloads = [...stream(order({ currency: undefined })), ...stream(order({ note: 'x' }))];
+    expect(found(flow, { payloads }).map(({ marked }) => marked)).toEqual(['currency']);
+  });
+
   test('works from the stored profile alone, in lists too', () => {
     const profile = storedText(stream(order({ line_items: [{ sku: 'S', unit_price: 2 }] }), 400));
     expect(found(ORDERS, { profile }).map(({ message }) => message)).toEqual([

@@ -1,5 +1,5 @@
 import { FlowTypes } from '../flow/types/flowTypes';
-import type { Read } from '../flow/types/reads';
+import { readsByName, type Read } from '../flow/types/reads';
 import { nameInPayload, presenceByEvent, type Presence } from '../payloads/presence';
 import type { Samples } from '../payloads/samples';
 import { PROFILE_FILE } from '../payloads/stored/format';
@@ -68,7 +68,8 @@ be missing from a captured record or from ${MIN_FILES} files. Duplicates and fix
 function suspectsIn(types: FlowTypes): Suspect[] {
   const { samples, mayBeRejected } = types;
   const reads = new Map<string, Read>();
-  for (const read of soundReads(types)) {
+  const byName = [...types.transforms].flatMap(([transform, typing]) => readsByName(transform, typing));
+  for (const read of [...soundReads(types), ...byName]) {
     const [origin] = read.field.origins ?? [];
     const name = read.field.absent && origin ? nameInPayload(origin) : undefined;
     if (name !== undefined && (!reads.has(name) || (read.isGuarded && !reads.get(name)?.isGuarded)))

@@ -1,5 +1,5 @@
 /** Each place at which a key is read, in any of the three languages. Checks and navigation all start from these. */
-import { chainParentOf, type Node } from '../../jsonata/ast';
+import { argumentsOf, chainParentOf, type Node } from '../../jsonata/ast';
 import type { Scopes } from '../../jsonata/scopes';
 import type { Typing } from '../../jsonata/types/infer';
 import { leavesOf } from '../../jsonata/types/sequences';
@@ -70,6 +70,25 @@ function foundIn({ tree, scopes }: Transform, typing: Typing): FoundAtNode[] {
     });
   }
   return found;
+}
+
+/** Keys that are named in text, for `$lookup` or to be sought among `$keys`. They are not among `readsOf`, since that is a guess. */
+export function readsByName(transform: Transform, typing: Typing): Read[] {
+  const { tree, scopes, scalar } = transform;
+  const holders = tree.nodes.flatMap((node) => {
+    const isByName = node.kind === 'call' && ['lookup', 'keys'].includes(scopes.builtinOf(node.callee)?.name ?? '');
+    const [holder] = isByName ? argumentsOf(node) : [];
+    return (holder && typing.typeOf(holder)) ?? [];
+  });
+  return holders
+    .map((holder) => leavesOf(holder))
+    .flatMap((holder) =>
+      tree.nodes.flatMap((node) => {
+        if (node.kind !== 'string' || !holder.object?.field(node.value)) return [];
+        const found = read(span(node.start + 1, node.end - 1), node.value, holder, true);
+        return placed(found, scalar, { language: 'jsonata', transform, typing, node });
+      }),
+    );
 }
 
 export function templateReads(typed: TypedSite): Read[] {

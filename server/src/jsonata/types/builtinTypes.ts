@@ -25,7 +25,7 @@ import {
 import { NOWHERE, UNSEEN, type Worlds } from '../../shape/worlds';
 import type { Builtin } from '../builtins';
 import { callablesOf } from './calls';
-import { filtered } from './filters';
+import { filtered, partsOf } from './filters';
 import type { Inference } from './infer';
 import { narrow } from './narrowing';
 import { bindIn, inNewFrame, variableAt } from './place';
@@ -211,10 +211,12 @@ const PARTIAL: Readonly<Record<string, (use: Use) => Shape>> = {
     return reordered(use);
   },
   map: (use) => {
-    const items = itemsIn(use.first);
-    const result = callForEach(use, itemOf(items));
-    const item = changed(without(result, 'absent'), { collapsed: undefined });
-    return collapse(flatMapped(items, { ...single(item), none: result.absent | result.unknown }));
+    const mapped = (items: Sequence): Sequence => {
+      const result = callForEach(use, itemOf(items));
+      const item = changed(without(result, 'absent'), { collapsed: undefined });
+      return flatMapped(items, { ...single(item), none: result.absent | result.unknown });
+    };
+    return collapse(partsOf(use.first).map(mapped).reduce(concatenated));
   },
   filter: (use) => collapse(passing(use)),
   single: (use) => (use.args.length > 1 ? itemOf(passing(use)) : itemOf(itemsIn(use.first))),

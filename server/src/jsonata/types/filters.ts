@@ -3,7 +3,7 @@ import { absentIn } from '../../shape/make';
 import { shape, worldsOfSequence, type Sequence, type Shape } from '../../shape/shape';
 import { NOWHERE, UNSEEN, type Worlds } from '../../shape/worlds';
 import type { Node } from '../ast';
-import { concatenated, flatMapped, itemsIn, nothingIn, someOf } from './sequences';
+import { concatenated, flatMapped, itemsIn, someOf } from './sequences';
 
 /** More parts than this are judged together. */
 const MAX_PARTS = 40;
@@ -14,9 +14,14 @@ export interface Verdict {
   readonly mayFail: Worlds;
 }
 
-/** The items of a value that pass a test. The parts of a constructed list are tested one by one, which keeps count. */
-export function filtered(value: Shape, judge: (item: Shape) => Verdict): Sequence {
+/** The items of a value in runs. To take the parts of a constructed list one by one keeps count. */
+export function partsOf(value: Shape): readonly Sequence[] {
   const parts = without(value, 'array').worlds ? undefined : value.array?.parts;
+  return parts?.length && parts.length <= MAX_PARTS ? parts : [itemsIn(value)];
+}
+
+/** The items of a value that pass a test. */
+export function filtered(value: Shape, judge: (item: Shape) => Verdict): Sequence {
   const filter = (items: Sequence): Sequence => {
     const item = itemOf(items);
     if (!item.worlds) return items;
@@ -28,9 +33,7 @@ export function filtered(value: Shape, judge: (item: Shape) => Verdict): Sequenc
       item: passing,
     });
   };
-  return parts && parts.length <= MAX_PARTS
-    ? parts.map(filter).reduce(concatenated, nothingIn(value.worlds))
-    : filter(itemsIn(value));
+  return partsOf(value).map(filter).reduce(concatenated);
 }
 
 /** The engine tests a value that is nothing as one item, and keeps it if it passes. */

@@ -9,7 +9,7 @@ import { apply, functionIn, inferCall, inferChaining } from './calls';
 import { inferArray, inferGrouping } from './constructors';
 import { asFilterInput } from './filters';
 import { narrow } from './narrowing';
-import { negate, operate } from './operators';
+import { amongKeys, negate, operate } from './operators';
 import { inferChain } from './paths';
 import { bindIn, boundValue, contextAt, inNewFrame, variableAt, type Place } from './place';
 import { descendants, itemsIn, single, wildcard } from './sequences';
@@ -241,6 +241,9 @@ export class Inference {
       const fallback = infer(right, { ...place, live: lacking | (place.live & UNSEEN) });
       return union(operator === '??' ? without(first, 'absent') : truthyPart(first), fallback);
     }
-    return operate(operator, first, infer(right, place));
+    const result = operate(operator, first, infer(right, place));
+    const isKeys = operator === 'in' && right.kind === 'call' && this.scopes.builtinOf(right.callee)?.name === 'keys';
+    const [holder] = isKeys ? argumentsOf(right) : [];
+    return holder ? amongKeys(first, infer(holder, place), result) : result;
   }
 }

@@ -1,4 +1,4 @@
-import { itemOf, union, without } from '../../shape/combine';
+import { fieldOf, itemOf, union, within, without } from '../../shape/combine';
 import { constantOf, equality, ordering } from '../../shape/compare';
 import { absentIn, anyNumberOf, booleanIn, literalIn, numberIn, stringIn } from '../../shape/make';
 import { shape, type Shape } from '../../shape/shape';
@@ -41,6 +41,15 @@ export function negate(operand: Shape): Shape {
   const constant = constantOf(operand)?.value;
   if (typeof constant === 'number') return literalIn(operand.worlds, -constant || 0);
   return union(numberIn(without(operand, 'absent').worlds), absentIn(operand.absent | operand.unknown));
+}
+
+/** `key in $keys(holder)`, whose `result` is settled where the holder is an object and the key is written out. */
+export function amongKeys(key: Shape, holder: Shape, result: Shape): Shape {
+  const name = constantOf(key)?.value;
+  if (typeof name !== 'string' || !holder.object) return result;
+  const field = fieldOf(holder.object, name);
+  const settled = booleanIn(without(field, 'absent').worlds, field.absent | field.unknown);
+  return union(within(settled, result.worlds), within(result, without(holder, 'object').worlds));
 }
 
 function membership(item: Shape, list: Shape, lacking: Worlds): Shape {

@@ -5,13 +5,14 @@ import { NEVER, shape, worldsOfSequence, type Sequence, type Shape } from '../..
 import { NOWHERE, UNSEEN } from '../../shape/worlds';
 import { chainParentOf, subtree, type Node, type NodeOf } from '../ast';
 import { inferGrouping } from './constructors';
-import { asFilterInput, filtered, itemAt, literalIndexOf, pickedByPosition } from './filters';
+import { asFilterInput, filtered, itemAt, literalIndexOf, partsOf, pickedByPosition } from './filters';
 import type { Inference } from './infer';
 import { narrow } from './narrowing';
 import { bindIn, contextAt, forEachItem, inNewFrame, type Context, type Place } from './place';
 import {
   arrayOf,
   collapse,
+  concatenated,
   contribution,
   flatMapped,
   itemsIn,
@@ -143,6 +144,8 @@ function inferPath(chain: Chain, place: Place, isStream: boolean, inference: Inf
     isKept &&
     steps.some(({ base, attached }) => base.kind === 'sort' || attached.some(({ kind }) => kind === 'position'));
   let empty = NEVER;
+  // Those of a constructed list that the path starts with.
+  let parts: readonly Sequence[] = [];
   for (const [index, step] of steps.entries()) {
     const { base, attached } = step;
     const isLast = index === steps.length - 1;
@@ -184,6 +187,12 @@ function inferPath(chain: Chain, place: Place, isStream: boolean, inference: Inf
         : applied.items;
     const each = picked ?? (isRow ? single(result) : contribution(result));
     items = isOnce ? (applied.items ?? itemsIn(result)) : flatMapped(input, each);
+    const isByParts = index === 1 && parts.length > 1 && base.kind === 'block' && !attached[0] && !result.array;
+    if (isByParts) {
+      const given = (part: Sequence): Shape => inferBase(base, forEachItem(place, itemOf(part), parent), inference);
+      items = parts.map((part) => flatMapped(part, itemsIn(given(part)))).reduce(concatenated);
+    }
+    if (index === 0 && (isOnce || base.kind === 'variable') && !attached[0] && !isStream) parts = partsOf(result);
     if (isOnce) empty = arrayOf(nothingIn(items.none));
     isIrregular ||=
       (isOnce && attached.length > 0) ||
@@ -193,7 +202,8 @@ function inferPath(chain: Chain, place: Place, isStream: boolean, inference: Inf
     if (attached.some(({ kind }) => kind === 'focus'))
       items = { ...items, item: within(input.item, items.one | items.many) };
     else parent = next;
-    if (isLast) value = valueOfLastStep(input, applied.items ? undefined : result, each, isKept, isRow);
+    if (isLast && isByParts) value = collapse(items, isKept);
+    else if (isLast) value = valueOfLastStep(input, applied.items ? undefined : result, each, isKept, isRow);
     if (isStream) items = anyNumberOf(worldsOfSequence(items), itemOf(items));
   }
   if (isIrregular) return unknownIn(place.live);
