@@ -65,6 +65,17 @@ describe('gate', () => {
     ]);
   });
 
+  test('refuses a stored profile for a schema', () => {
+    const { cli } = door({ 'in.jsonl': GOOD });
+    cli('profile', 'in.jsonl', '--save', 'p.json');
+    const { status, stdout, stderr } = cli('gate', 'p.json', 'in.jsonl', '--quarantine', 'q.jsonl');
+    expect({ status, stdout, stderr }).toEqual({
+      status: 2,
+      stdout: '',
+      stderr: expect.stringContaining('export schema'),
+    });
+  });
+
   test('appends, also after a line that was cut short', () => {
     const { gate, read } = door({ 'q.jsonl': '{"cut', 'a.json': '{\r\n  "id": 1,\r\n  "a": "b  c"\r\n}\r\n' });
     expect(gate(['a.json'])).toMatchObject({ status: 0, stdout: '{"id": 1,"a": "b  c"}\n' });

@@ -27,3 +27,19 @@ test('one payload in another encoding is skipped, and the others are profiled', 
   expect({ status, ...json() }).toMatchObject({ status: 0, deliveries: 1, bad: 1 });
   expect(stderr).toMatch(/a\.json:1: it is not UTF-8/);
 });
+
+test.each([
+  ['a header that is null', { headers: { 'X-Trace': null, 'X-Test': true } }],
+  ["keys of the receiver's own", { seq: 7, requestContext: { stage: 'live' } }],
+])('a request with %s is still a request, and loses its credentials', (_, { headers, ...more }) => {
+  const sent = { 'X-Shopify-Topic': 'orders/paid', Authorization: 'Bearer s3cr3t-s3cr3t', ...headers };
+  const { cli, read } = project({
+    'f.yaml': FLOW,
+    'a.jsonl': jsonLines([{ ...more, headers: sent, body: { id: 1 } }]),
+  });
+  expect(Object.keys(cli('profile', 'a.jsonl', '--format', 'json').json().events['orders/paid'].fields)).toEqual([
+    'id',
+  ]);
+  const { written } = cli('import', 'f.yaml', 'a.jsonl', '--format', 'json').json();
+  expect(read(written[0].file)).not.toContain('s3cr3t');
+});

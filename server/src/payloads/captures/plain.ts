@@ -1,4 +1,5 @@
-import { isNumeric, type Value, type ValueMap } from '../../data/value';
+import type { Value, ValueMap } from '../../data/value';
+import { SENDERS } from '../senders';
 import { bodyOfBytes, bodyOfValue, listsOf, targetOf, textAt, timeOf, type CaptureFormat } from './delivery';
 
 const METHOD = ['method', 'httpMethod'];
@@ -10,13 +11,20 @@ const KEYS = new Set([
   ...[METHOD, URL, QUERY, TIME].flat(),
 ]);
 
-/** `{headers, body}`, with nothing beside them but what describes a request. Imported fixtures have this form. */
+/** Only a request that was received has these. */
+const RECEIVED = new Set([
+  ...['user-agent', 'content-length', 'x-forwarded-for'],
+  ...SENDERS.flatMap(({ signs }) => signs.flat().flatMap((sign) => /^header:(.*)/.exec(sign)?.[1] ?? [])),
+]);
+
+/** `{headers, body}`, with nothing beside them but what describes a request, or with headers that settle it. Imported fixtures have this form. */
 export const plain: CaptureFormat = {
   name: 'headers and body',
   read(item, path) {
     const written = item.get('headers');
     if (!(written instanceof Map) || !item.has('body')) return undefined;
-    for (const key of item.keys()) if (!KEYS.has(key)) return undefined;
+    const isReceived = [...written.keys()].some((name) => RECEIVED.has(name.toLowerCase()));
+    if (!isReceived && [...item.keys()].some((key) => !KEYS.has(key))) return undefined;
     const first = (keys: readonly string[]): Value | undefined => item.get(keys.find((key) => item.has(key)) ?? '');
     const [method, url] = [METHOD, URL].map(first).map((value) => (typeof value === 'string' ? value : undefined));
     if (![...written.values()].flat().every(isScalar) || (method === undefined && !areHttp(written))) return undefined;
@@ -37,7 +45,7 @@ export const plain: CaptureFormat = {
 };
 
 function isScalar(value: Value): boolean {
-  return typeof value === 'string' || isNumeric(value);
+  return !(value instanceof Map) && !Array.isArray(value);
 }
 
 /** A mail, a table and a message on a queue have headers and a body too. */

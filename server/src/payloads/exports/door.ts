@@ -7,6 +7,7 @@ import type { GoodArrival } from '../arrivals';
 import { FOLDER } from '../eventSettings';
 import { nameAmong, type Facts } from '../eventType';
 import { UNTYPED, type EventSettings } from '../profile/profile';
+import { FORMAT_NAME } from '../stored/format';
 import { readMark } from './schemaMark';
 import { compileSchema, SchemaError, type LoadSchema, type Validate, type Violation } from './validate';
 
@@ -20,6 +21,9 @@ export class Door {
   /** Throws `SchemaError`. */
   constructor(text: string, load?: LoadSchema) {
     const schema = tryReadJson(text.replace(/^\uFEFF/, ''));
+    // As a schema it would pass everything.
+    if (valueAt(schema, ['format']) === FORMAT_NAME)
+      throw new SchemaError('it is a stored profile; `jsonata-flows export schema` makes a schema of it');
     const mark = readMark(valueAt(schema, ['$comment']));
     if (mark && !mark.isKnown) throw new SchemaError('a newer version of jsonata-flows exported it');
     this.settings = mark?.settings ?? {};
