@@ -32,6 +32,12 @@ await drive(
     await openFile('batch.yaml');
     await page.waitForSelector('.squiggly-warning');
     await editor.command('View: Toggle Problems');
+    // The panel has kept its height from the tall window.
+    const { y } = await page.locator('.part.panel').boundingBox();
+    await page.mouse.move(700, y);
+    await page.mouse.down();
+    await page.mouse.move(700, 510, { steps: 5 });
+    await page.mouse.up();
     await goTo(17, 21);
     await page.keyboard.press('Control+Period');
     await page.waitForSelector('.action-widget .monaco-list-row');

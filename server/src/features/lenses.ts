@@ -2,7 +2,7 @@ import { isTransform } from '../flow/flow';
 import { needsPayload, payloadRouteOf } from '../flow/payloadRoute';
 import { entryOf } from '../flow/yaml';
 import type { Need } from '../pebble/errors';
-import { count } from '../text/words';
+import { count, number } from '../text/words';
 import { needOf, reportOf, type FlowRun } from './flowRun';
 import { sumUp, type Tally } from './testing/result';
 
@@ -46,7 +46,7 @@ export function lensesOf(run: FlowRun, tally?: Tally, hasStoredProfile = false):
   const lacksData = fixture === undefined && needsPayload(flow);
   const lenses: Lens[] = [];
   if (fixture !== undefined) {
-    lenses.push(atTop(`▷ Run on ${fixture}`, 'run'), atTop(`Pick fixture (${fixtureCount})`, 'pickFixture'));
+    lenses.push(atTop(`▷ Run on ${fixture}`, 'run'), atTop(`Pick fixture (${number(fixtureCount)})`, 'pickFixture'));
     const offset = (entryOf(flow.node, 'tasks')?.keyNode ?? flow.node).start;
     lenses.push(
       { offset, title: tallyTitle(tally, fixtureCount), action: 'test' },
