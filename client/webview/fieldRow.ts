@@ -23,7 +23,7 @@ export function cellsOf({ field, isFlat, isExpanded }: Row): HTMLElement[] {
       name,
       twistie,
       element('span', { class: 'text name' }, element('bdi', { dir: 'ltr' }, isFlat ? name || label : label)),
-      reads.length > 0 && element('span', { class: 'tag', title: 'The flow reads it' }, 'read'),
+      reads.length > 0 && element('span', { class: 'tag read', title: 'The flow reads it' }, 'read'),
       mixed !== undefined && element('span', { class: 'tag extra', title: 'It depends on the event type' }, 'by event'),
     ],
     [shares.map((part) => `${part.count} ${part.label}`).join(', in '), ...presenceOf(field)],

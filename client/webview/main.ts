@@ -8,6 +8,8 @@ import type { Status, ToPage } from './messages';
 import { Tab, Tabs } from './tabs';
 import './page.css';
 import './fields.css';
+import './charts.css';
+import './detail.css';
 
 const parts = {
   fields: new Tab('fields', 'Fields'),

@@ -100,7 +100,7 @@ test('a delivery that never ends is stopped, and the rest are replayed', () => {
   const spin = `{ id: spin, type: io.kestra.plugin.transform.jsonata.TransformValue, from: "{{ trigger.body }}", expression: '($f := function() { $f() }; test ? $f() : 1)' }`;
   expect(replayOf(flowOf([spin, FORWARD]), { args: ['--time-limit', '2'] })).toMatchObject({
     ...{ forwarded: 3, failed: 1, twice: 1 },
-    notForwarded: [{ first: at(4) }],
+    notForwarded: [{ first: at(4), reason: 'Stopped after 2 s.' }],
   });
 }, 60_000);
 
