@@ -43,7 +43,7 @@ test('a fixture that is unreadable or never ends fails alone, with its cause', (
   expect(tests.map(({ failures }) => failures[0]?.message)).toEqual([
     expect.stringMatching(/^The file cannot be used: /),
     expect.stringContaining('not UTF-8'),
-    expect.stringContaining('did you mean `assertions`?'),
+    expect.stringContaining('the nearest is `assertions`'),
     expect.stringContaining('Stopped after 2 s.'),
     undefined,
     expect.stringMatching(/^The file cannot be used: /),

@@ -166,6 +166,11 @@ describe('a wrong value', () => {
     ]);
   });
 
+  test('a rounded id is shown beside the one that was sent', async () => {
+    const { findings } = await ofExpression('{"id": $number(id)}', { id: '12' });
+    expect(findings.find(({ change }) => change === 'long-id').message).toContain('instead of 9007199254740993123');
+  });
+
   test('a message for people only has to be JSON', async () => {
     const chat = post(
       `'{"content": "{{ trigger.body.a ?? "" }} {{ trigger.body | jq(".n") | first }}"}'`,

@@ -370,7 +370,7 @@ test.each([
   [{ payload: '{\n"a": [1,\n\n' }, 1, 'expected a value'],
   [{ payload: ' ' }, 0, 'the file is empty'],
   [{ payload: '['.repeat(50_000) }, 0, 'nested more than 1000 levels'],
-  [{ scenario: '{\n"triger": {}}' }, 1, 'did you mean `trigger`?'],
+  [{ scenario: '{\n"triger": {}}' }, 1, 'the nearest is `trigger`'],
   [{ scenario: '{"trigger": {\n\n"body": {}}}' }, 2, '`trigger` has no key `body`'],
   [{ defaults: '{"tasks": [\n{"outputs": {}}]}' }, 1, 'a mocked task needs an `id`'],
 ])('a broken fixture has its line and cause: %#', (fixture, line, cause) => {

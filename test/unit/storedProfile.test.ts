@@ -189,6 +189,11 @@ describe('personal values', () => {
     expect(Object.keys(fields)).toEqual(['', 'First Name', 'Order Total', 'email', 'line1', 'test']);
   });
 
+  test('surnames are not kept as keys', () => {
+    const fields = fieldsIn(['Okoro', 'Quispe', 'Zieliński'].map((name) => ({ scores: { [name]: 1 } })));
+    expect(Object.keys(fields)).toEqual(['', 'scores', 'scores.*']);
+  });
+
   test('the user can decide for a field', () => {
     const fields = fieldsIn([{ name: 'Basic', status: 'paid' }], { keepValues: ['name'], omitValues: ['status'] });
     expect([fields.name.values, fields.status.values]).toEqual([[['Basic', 1]], undefined]);

@@ -11,6 +11,12 @@ const log = (template, id) => logTask(`"${template}"`, id);
 const ITEMS = { items: [{ sku: 'A', qty: 2 }] };
 
 describe('in JSONata', () => {
+  test('`undefined` stands for nothing, and is no typo', () => {
+    expect(check(flowOf(transformTask('[id > 1 ? "big" : undefined]')), { payloads: [{ id: 1 }, { id: 2 }] })).toEqual(
+      [],
+    );
+  });
+
   test.each([
     ['order.«custmer».id', { order: { customer: { id: 1 } } }, 'unknown-field', 'order.customer.id'],
     ['items[sku = «shop».sku].qty', { ...ITEMS, shop: { sku: 'A' } }, 'unknown-field', 'items[sku = $$.shop.sku].qty'],

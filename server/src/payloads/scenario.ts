@@ -236,7 +236,7 @@ function objectAt(value: Value | undefined, path: Path, keys?: readonly string[]
   const unknown = keys && [...value.keys()].find((key) => !keys.includes(key));
   if (keys && unknown !== undefined) {
     const meant = nearest(unknown, keys);
-    const hint = meant ? `did you mean ${code(meant)}?` : `it has ${keys.slice(0, 6).map(code).join(', ')}`;
+    const hint = meant ? `the nearest is ${code(meant)}` : `it has ${keys.slice(0, 6).map(code).join(', ')}`;
     throw new ScenarioError(`${name} has no key ${code(unknown)}; ${hint}`, [...path, unknown]);
   }
   return value;

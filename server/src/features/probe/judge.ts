@@ -4,7 +4,7 @@ import { kindOf, type Value } from '../../data/value';
 import type { StepReport } from '../../flow/run/report';
 import type { Span } from '../../text/span';
 import { abbreviate, code, count } from '../../text/words';
-import { isResizing } from './changes';
+import { isResizing, LONG_ID } from './changes';
 import { Effects, type Effect, type Injury } from './effects';
 import { isAccepted, nameOf, type Observed, type Product } from './products';
 import type { FindingKind, Verdict } from './report';
@@ -114,7 +114,14 @@ function harmsIn(sources: Sources, damaged: Observed, forwarded: readonly Effect
   const besides =
     others.length > 0 ? `; ${others.slice(0, 3).join(', ')} ${others.length > 1 ? 'change' : 'changes'} too` : '';
   const silent = telling
-    ? [harm('silent', telling, valueWords(telling) + besides, Number(telling.after !== undefined))]
+    ? [
+        harm(
+          'silent',
+          telling,
+          valueWords(change === 'long-id' ? { ...telling, before: LONG_ID } : telling) + besides,
+          Number(telling.after !== undefined),
+        ),
+      ]
     : [];
   const shapes = forwarded.flatMap((effect) => {
     if (effect.status === 'garbled') return [harm('shape', effect, `${whatOf(effect)} that is not JSON`, 0)];

@@ -52,9 +52,10 @@ export function scenarioOfCase({ node }: SuiteCase): Scenario {
   const unknown = node.kind === 'map' ? node.entries.find(({ key }) => !CASE_KEYS.includes(key))?.key : undefined;
   if (unknown !== undefined) {
     const meant = nearest(unknown, CASE_KEYS);
-    throw new ScenarioError(`a test case has no key ${code(unknown)}${meant ? `; did you mean ${code(meant)}?` : ''}`, [
-      unknown,
-    ]);
+    throw new ScenarioError(
+      `a test case has no key ${code(unknown)}${meant ? `; the nearest is ${code(meant)}` : ''}`,
+      [unknown],
+    );
   }
   if (wordOf(child(node, 'type')) !== UNIT_TEST) throw new ScenarioError(`\`type\` must be ${UNIT_TEST}`, ['type']);
   const fixtures = child(node, 'fixtures');

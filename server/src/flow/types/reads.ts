@@ -62,7 +62,8 @@ function foundIn({ tree, scopes }: Transform, typing: Typing): FoundAtNode[] {
       node.kind === 'name' ? node.name : node.kind === 'string' && parent?.kind === 'path' ? node.value : undefined;
     if (key === undefined || (parent?.kind === 'call' && parent.callee === node)) continue;
     const context = typing.contextOf(node);
-    if (!context) continue;
+    // JSONata has no word for nothing, so people write a field that is not there.
+    if (!context || (key === 'undefined' && !chainParentOf(node) && !context.object?.field(key))) continue;
     const quote = Number(node.end - node.start > key.length);
     found.push({
       node,

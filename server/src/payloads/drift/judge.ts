@@ -38,13 +38,12 @@ export interface Sides {
 export interface Evidence {
   /** 0 for what stands however many tests there are, and 1 for what is too small to matter. */
   readonly chance: number;
-  /** Whether it is something that a large profile never saw, but too rare to tell from what that missed. */
+  /** Whether it is something that the profile never saw. It is then worth a mention, even if it may be chance. */
   readonly isFaint?: boolean;
 }
 
 export const CERTAIN: Evidence = { chance: 0 };
 export const NEGLIGIBLE: Evidence = { chance: 1 };
-const FAINT: Evidence = { chance: 1, isFaint: true };
 
 /** Bonferroni's correction. */
 export function significant<Test extends Evidence>(tests: readonly Test[]): Test[] {
@@ -62,7 +61,7 @@ export function shift(sides: Sides, before: Share, after: Share): Evidence | und
 
 /**
  * Judges something that the profile never saw. It is news if so much of it is unlikely to have been missed, given the
- * `rarities` of its sort that the profile did see. Nothing if it is not unseen, or the profile is too small to say.
+ * `rarities` of its sort that the profile did see. Nothing if it is not unseen.
  */
 export function novelty(
   sort: Novelty,
@@ -74,12 +73,12 @@ export function novelty(
   if (before.some > 0 || after.some === 0 || before.of === 0) return undefined;
   const [was, is] = [inPayloads(before, sides.before), inPayloads(after, sides.after)];
   const expected = (PRIOR[sort] + rarities / RARE_PER_SINGLETON) * expectedUnseen(was, is);
-  // A small profile misses more than its rarities let on.
-  const trust = Math.min(1, was.of / OBSERVATIONS_TO_PROVE) ** 2;
+  // A small profile misses more than its rarities let on, though seldom a type.
+  const trust = Math.min(1, was.of / OBSERVATIONS_TO_PROVE) ** (sort === 'type' ? 1 : 2);
   const isCommon = is.some >= Math.floor(is.of * COMMON);
   const alpha = (isCommon ? COMMON_ALPHA : UNSEEN_ALPHA) / sides.events;
   if (expected < Math.max(LEAST_ALPHA, trust * alpha)) return CERTAIN;
-  return trust === 1 ? FAINT : undefined;
+  return { ...(shift(sides, before, after) ?? NEGLIGIBLE), isFaint: true };
 }
 
 /** A share of items as one of payloads, since the items of a payload may all be new at once. */

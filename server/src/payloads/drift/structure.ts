@@ -35,7 +35,7 @@ export function presenceTests(place: Place): Test[] {
     const news = was
       ? novelty('absence', place.rarities.absence, place, opposite(before), opposite(after))
       : novelty('field', place.rarities.field, place, before, after);
-    const isTentative = !news && isUniform && !(was && is) && place.isEverywhere;
+    const isTentative = news !== CERTAIN && isUniform && !(was && is) && place.isEverywhere;
     const caveat = isTentative ? TOO_FEW : '';
     return tested(isTentative ? CERTAIN : (news ?? shift(place, before, after)), () => {
       const subject = subjectOf(path);
@@ -70,7 +70,7 @@ export function typeTests(place: Place): Test[] {
     const sort = type === 'null' ? 'absence' : 'type';
     const news = novelty(sort, rarities[sort], place, before, after);
     const isSwapped = before.some === 0 && before.of > 0 && after.some === after.of;
-    const isTentative = !news && sort === 'type' && isSwapped && place.isEverywhere;
+    const isTentative = news !== CERTAIN && sort === 'type' && isSwapped && place.isEverywhere;
     return tested(isTentative ? CERTAIN : (news ?? shift(place, before, after)), () => {
       const isHarmless = rateOf(after) < rateOf(before);
       const shown = isHarmless ? commonest(fresh) : type;

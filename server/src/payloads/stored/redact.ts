@@ -152,7 +152,12 @@ function foldKeys(field: FieldProfile, name: string, traces: Traces): FieldProfi
   const hasPerson = personal.length > 0 || suspects.some(([key]) => isTraced(key, traces.words));
   // Where one key is a person and all hold the same, so are the others.
   const isAlike = new Set(all.map(([, inner]) => kindOf(inner)).filter((kind) => kind !== '')).size === 1;
-  const isMap = isAlike && (holdsPeople(name) || (hasPerson && suspects.length * 2 > all.length));
+  // Capitalised words that come and go, in a payload that spells its own keys otherwise, are names.
+  const areNames =
+    all.length > 2 &&
+    /^\p{Ll}/u.test(name) &&
+    all.every(([key, { present, of }]) => /^\p{Lu}\p{Ll}+$/u.test(key) && present < of);
+  const isMap = isAlike && (holdsPeople(name) || areNames || (hasPerson && suspects.length * 2 > all.length));
   const folded = withEntries(field, [...new Set([...personal, ...(isMap ? suspects : [])].map(([key]) => key))]);
   const { fields, items, entries } = folded;
   return {
