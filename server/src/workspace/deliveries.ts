@@ -1,7 +1,8 @@
 /** Streams the deliveries of captures, in the order in which they arrived. */
-import { hasText, joined, LineJoiner, recordsAmong, TOO_LARGE, type RawRecord } from '../data/joinLines';
+import { GatheredLines, hasText, type RawRecord } from '../data/gatheredLines';
+import { LineJoiner, recordsAmong } from '../data/joinLines';
 import { JsonTape } from '../data/jsonTape';
-import { MAX_RECORD_LENGTH, splitRecords } from '../data/splitRecords';
+import { splitRecords } from '../data/splitRecords';
 import { ArrivalReader, type Arrival } from '../payloads/arrivals';
 import { isHttpFile } from '../payloads/capturedFixtures';
 import { holdsRecords, isFixtureFile, isIonFile } from '../payloads/fixture';
@@ -104,15 +105,11 @@ export class Deliveries implements Iterable<Arrival> {
 
   /** The rest of the file as one record, unless it turns out to be a run of values. */
   private documentIn(path: string, lines: ByteLines): RawRecord[] {
-    const all: RawRecord[] = [];
-    const first = lines.line;
-    lines.isFleeting = false;
-    do {
-      if (lines.bytesRead > MAX_RECORD_LENGTH) return [{ bytes: Buffer.alloc(0), line: first, problem: TOO_LARGE }];
-      all.push({ bytes: lines.bytes, line: lines.line, problem: lines.problem });
-    } while (lines.next());
-    const whole = joined(all);
-    if (isHttpFile(path) || this.probe.read(whole.bytes)) return [whole];
+    const all = new GatheredLines(lines.line);
+    do all.add(lines);
+    while (!all.isTooLarge && lines.next());
+    const { whole } = all;
+    if (all.isTooLarge || isHttpFile(path) || this.probe.read(whole.bytes)) return [whole];
     const records = recordsAmong(all);
     const sound = records.filter(({ bytes }) => this.probe.read(bytes)).length;
     return sound > 1 && sound * 2 > records.length ? records : [whole];
