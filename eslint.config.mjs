@@ -17,7 +17,7 @@ const LAYERS = [
   ['data'],
   ['text'],
 ];
-const INPUT_OUTPUT = '^(node:(?!crypto$)|vscode|tinyglobby)';
+const INPUT_OUTPUT = '^(node:(?!(crypto|zlib)$)|vscode|tinyglobby)';
 const NETWORK = '^node:(https?|http2|net|tls|dgram|dns|child_process)';
 
 const boundaries = LAYERS.flatMap((layer, depth) =>
