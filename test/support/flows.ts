@@ -1,7 +1,7 @@
 import { readJson } from '../../server/src/data/readJson';
 import { SampleCollector } from '../../server/src/payloads/samples';
 import { expect } from 'vitest';
-import { diagnose } from '../../server/src/features/diagnostics';
+import { diagnose, refusalOf } from '../../server/src/features/diagnostics';
 import { reportValue } from '../../server/src/features/reportValue';
 import { printJson } from '../../server/src/data/print';
 import { FlowFile } from '../../server/src/flow/flow';
@@ -67,7 +67,11 @@ export function checking({ payloads = [], schema, profile, grades } = {}) {
 
 /** Diagnostics, each with the text that it marks and the file after each of its fixes. */
 export function check(text, { version, ...options } = {}) {
-  return diagnose(new FlowFile(text, version), checking(options)).map((diagnostic) => ({
+  const file = new FlowFile(text, version);
+  const found = diagnose(file, checking(options));
+  // Runs ask only the rules that say that they may refuse.
+  expect(file.flows.map(refusalOf).find(Boolean)).toEqual(found.find(({ isRefused }) => isRefused));
+  return found.map((diagnostic) => ({
     ...diagnostic,
     marked: textOf(text, diagnostic.span),
     fixed: (diagnostic.fixes ?? []).map(({ edits }) => applyEdits(text, edits)),

@@ -1,13 +1,11 @@
 import { printJson } from '../data/print';
 import { readJson } from '../data/readJson';
 import { mapOf } from '../data/value';
-import { diagnose } from '../features/diagnostics';
+import { refusalOf } from '../features/diagnostics';
 import type { ProbeFinding, ProbeReport, Verdict } from '../features/probe/report';
 import { detailsOf, summaryOf, tableOf } from '../features/probe/text';
-import { NO_SAMPLES } from '../payloads/samples';
 import { fixturePathOf, probe } from '../workspace/probing';
 import type { Settings } from '../workspace/settings';
-import { refusalOf } from '../workspace/workspace';
 import { writeWhole } from '../workspace/writing';
 import { describe } from './check';
 import { chooseFlow } from './run';
@@ -35,7 +33,7 @@ export async function probeCommand(path: string, options: ProbeCommandOptions, s
   workspace.testRunner.warmUp();
   const source = readSource(path, workspace);
   const flow = chooseFlow(source, options);
-  const refusal = refusalOf(flow, diagnose(source.file, { samplesOf: () => NO_SAMPLES }));
+  const refusal = refusalOf(flow);
   if (refusal) throw new UsageError('Kestra would refuse to load this flow.', { cause: describe(source, refusal) });
   const { isTTY } = process.stderr;
   const onProgress = (share: number): unknown =>

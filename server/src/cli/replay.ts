@@ -1,16 +1,14 @@
 /** `profile` with a flow to replay the captures through. */
 import { createReadStream, createWriteStream, statSync } from 'node:fs';
 import { pipeline } from 'node:stream/promises';
-import { diagnose } from '../features/diagnostics';
+import { refusalOf } from '../features/diagnostics';
 import { replayRecordOf, replayReportOf, type ReplayReport } from '../features/replay/report';
 import type { Profile } from '../payloads/profile/profile';
-import { NO_SAMPLES } from '../payloads/samples';
 import { STDIN } from '../workspace/byteLines';
 import type { Captures } from '../workspace/captureFiles';
 import { FileError } from '../workspace/files';
 import { replay } from '../workspace/replaying';
 import { Scratch } from '../workspace/scratch';
-import { refusalOf } from '../workspace/workspace';
 import { inputOf, isFlowPath, profileOf, progressLine, shownCapture, shownLocation } from './captures';
 import { describe } from './check';
 import { eventSettingsOf } from './eventOptions';
@@ -33,7 +31,7 @@ export async function profileAndReplay(
     : inputOf(paths, options, settings));
   if (!input.flow) throw new UsageError('A replay needs a flow. Give its file with --flow.');
   const { workspace, source, flow } = input.flow;
-  const refusal = refusalOf(flow, diagnose(source.file, { samplesOf: () => NO_SAMPLES }));
+  const refusal = refusalOf(flow);
   if (refusal) throw new UsageError('Kestra would refuse to load this flow.', { cause: describe(source, refusal) });
   workspace.testRunner.warmUp();
 

@@ -1,5 +1,3 @@
-import { diagnose } from '../features/diagnostics';
-import { NO_SAMPLES } from '../payloads/samples';
 import { existsSync } from 'node:fs';
 import { basename, resolve } from 'node:path';
 import type { Flow } from '../flow/flow';
@@ -55,7 +53,6 @@ export async function run(
   const result = await workspace.run(source, {
     flow,
     fixture,
-    diagnostics: diagnose(source.file, { samplesOf: () => NO_SAMPLES }),
     only,
     ...records.job,
   });

@@ -1,6 +1,6 @@
 import type { Flow, FlowFile } from '../flow/flow';
 import { FlowTypes } from '../flow/types/flowTypes';
-import type { Samples } from '../payloads/samples';
+import { NO_SAMPLES, type Samples } from '../payloads/samples';
 import { RULES } from '../rules';
 import type { Finding, Rule, RuleContext, Severity } from '../rules/rule';
 import { touches } from '../text/span';
@@ -24,10 +24,25 @@ export interface Checking {
 export function diagnose(file: FlowFile, checking: Checking): Diagnostic[] {
   const ignored = ignoredRanges(file);
   return file.flows
-    .flatMap((flow) => diagnoseFlow(ruleContext(flow, checking)))
+    .flatMap((flow) => diagnoseFlow(RULES, ruleContext(flow, checking)))
     .filter(({ rule, span, isRefused }) => isRefused || !ignored.some((ignore) => ignore.silences(rule, span.start)))
     .flatMap((diagnostic) => (diagnostic.isRefused ? [diagnostic] : graded(diagnostic, checking.grades)))
     .sort((a, b) => a.span.start - b.span.start);
+}
+
+/** Why Kestra would not load a flow, if it would not. That rests on no types, so the flow is not typed for it. */
+export function refusalOf(flow: Flow): Diagnostic | undefined {
+  const context = {
+    flow,
+    get types(): FlowTypes {
+      return FlowTypes.of(flow, NO_SAMPLES);
+    },
+  };
+  const found = diagnoseFlow(
+    RULES.filter(({ mayRefuse }) => mayRefuse),
+    context,
+  );
+  return found.filter(({ isRefused }) => isRefused).sort((a, b) => a.span.start - b.span.start)[0];
 }
 
 export function graded(diagnostic: Diagnostic, grades: Grades | undefined): Diagnostic[] {
@@ -39,9 +54,9 @@ export function ruleContext(flow: Flow, checking: Checking): RuleContext {
   return { flow, types: FlowTypes.of(flow, checking.samplesOf(flow)) };
 }
 
-function diagnoseFlow(context: RuleContext): Diagnostic[] {
+function diagnoseFlow(rules: readonly Rule[], context: RuleContext): Diagnostic[] {
   const found: { rule: Rule; finding: Finding }[] = [];
-  for (const rule of RULES) for (const finding of rule.check(context)) found.push({ rule, finding });
+  for (const rule of rules) for (const finding of rule.check(context)) found.push({ rule, finding });
   const causes = found.filter(({ rule }) => rule.explains);
   return found
     .filter(

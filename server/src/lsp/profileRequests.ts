@@ -1,11 +1,10 @@
 /** Answers the requests of the profile's view. It is loaded with the first. */
 import { basename, dirname, join, relative, sep } from 'node:path';
 import type { Connection, Range } from 'vscode-languageserver/node';
-import { diagnose } from '../features/diagnostics';
+import { refusalOf } from '../features/diagnostics';
 import { DEFAULTS_FILE, tolerantly } from '../payloads/fixture';
 import { parsePath } from '../payloads/profile/paths';
 import type { Profile } from '../payloads/profile/profile';
-import { NO_SAMPLES } from '../payloads/samples';
 import { PROFILE_FILE } from '../payloads/stored/format';
 import { readStoredProfile } from '../payloads/stored/read';
 import { objectionToStoring } from '../payloads/stored/replace';
@@ -16,7 +15,6 @@ import { placeOfField } from '../workspace/fieldPlace';
 import { confinedTo, isUnder } from '../workspace/files';
 import { replay } from '../workspace/replaying';
 import type { Change, Session } from '../workspace/session';
-import { refusalOf } from '../workspace/workspace';
 import { writeWhole } from '../workspace/writing';
 import { pathOf, refuse, uriOf } from './convert';
 import { profileOf, sizeOf, subjectOf, type Subject } from './profileSubject';
@@ -68,7 +66,7 @@ export class ProfileRequests {
     const { workspace } = this.session;
     const subject = subjectOf(given, workspace);
     const source = subject.flow ?? refuse('A replay needs a flow.');
-    const refusal = refusalOf(source.flow, diagnose(source.file, { samplesOf: () => NO_SAMPLES }));
+    const refusal = refusalOf(source.flow);
     if (refusal) refuse(`Kestra would refuse to load this flow. ${refusal.message}`);
     const onProgress = this.progressOf(view, 'Replayed');
     const result = await replay(workspace, source, source.flow, subject.captures, { signal, onProgress });

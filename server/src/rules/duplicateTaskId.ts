@@ -6,6 +6,7 @@ import type { Rule } from './rule';
 export const duplicateTaskId: Rule = {
   name: 'duplicate-task-id',
   severity: 'error',
+  mayRefuse: true,
   explanation: `A task id must be unique in the whole flow, across branches, nesting levels, \`errors\` and \`finally\`.
 Kestra refuses to save the flow otherwise.`,
   example: logTask('Accepted') + logTask('Forwarded'),

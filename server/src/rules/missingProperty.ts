@@ -8,6 +8,7 @@ import type { Rule } from './rule';
 export const missingProperty: Rule = {
   name: 'missing-property',
   severity: 'error',
+  mayRefuse: true,
   explanation: `A task lacks a property without which Kestra refuses to save it: \`id\` and \`type\` on any task, \`from\` and
 \`expression\` on a transform, and the required properties of the other simulated types.`,
   example: `- id: reshape\n  type: ${TRANSFORM_VALUE}\n  form: "{{ trigger.body }}"\n  expression: order.id\n`,

@@ -6,6 +6,7 @@ import { fixIn, type Rule } from './rule';
 export const removedInKestra2: Rule = {
   name: 'removed-in-kestra-2',
   severity: 'warning',
+  mayRefuse: true,
   explanation: `The flow uses something that Kestra 1.3 has and 2.0 does not: the \`json\` filter or function, \`pluginDefaults\`,
 \`ForEach\`, a trigger's \`conditions\` or an old type name. With the version set to \`auto\`, such a flow runs as 1.3. With \`2.0\`
 this is an error. With \`1.3\` only what has a new name in both versions gets a hint.`,

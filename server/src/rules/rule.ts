@@ -59,6 +59,8 @@ export interface Rule {
   readonly explains?: readonly string[];
   /** What it reports never makes a run fail, so a failure in the same place is still told. */
   readonly neverFails?: boolean;
+  /** Some of its findings are `isRefused`. Only such rules are asked before a run. */
+  readonly mayRefuse?: boolean;
   check(context: RuleContext): Iterable<Finding>;
 }
 

@@ -11,6 +11,7 @@ import type { Finding, Rule } from './rule';
 export const unquotedExpression: Rule = {
   name: 'unquoted-expression',
   severity: 'error',
+  mayRefuse: true,
   explanation: `YAML reads a value before JSONata or Pebble see it. Without quotes, \`{ … }\` is a YAML map and \`[ … ]\` a
 list, \`*\` starts an alias, \`: \` ends a key, and \` #\` starts a comment. Often nothing fails: \`{ "id": order.id }\` becomes
 the constant \`{"id": "order.id"}\`. The fix puts JSONata in a block and a template in quotes.`,

@@ -133,7 +133,6 @@ export class OpenFlow {
     return this.host.workspace.run(snapshot, {
       flow,
       fixture: this.currentFixture(flow),
-      diagnostics: snapshot.diagnostics,
       only,
       signal: this.aborter.signal,
     });
@@ -241,7 +240,6 @@ export class OpenFlow {
       const result = await this.host.workspace.run(snapshot, {
         flow: run.flow,
         fixture: this.currentFixture(run.flow),
-        diagnostics: snapshot.diagnostics,
         signal: stopper.signal,
         onRead: (path) => this.noteRead(path, reads),
         onPreview: (preview) => {

@@ -1,10 +1,10 @@
 /** The findings of the probes that were asked for in an editor, kept up to date with their flows. */
+import { refusalOf } from '../features/diagnostics';
 import { movedFindings } from '../features/probe/moved';
 import type { ProbeReport } from '../features/probe/report';
 import type { OpenFlow } from './openFlow';
 import { probe, type ProbeOptions, type ProbeResult } from './probing';
 import type { Change, Session } from './session';
-import { refusalOf } from './workspace';
 
 /** A probe that took no longer than this is done again after each change, when typing pauses. */
 const MAX_REPEATED_MS = 10_000;
@@ -55,11 +55,11 @@ export class Probes {
   }
 
   async probe(uri: string, document: OpenFlow, index: number, options: ProbeOptions): Promise<ProbeResult> {
-    const { path, file, diagnostics } = document.snapshot;
+    const { path, file } = document.snapshot;
     const flow = file.flows[index];
     if (path === undefined)
       return { kind: 'impossible', reason: 'Save the flow to a file first: its fixtures go in a folder beside it.' };
-    const refusal = flow && refusalOf(flow, diagnostics);
+    const refusal = flow && refusalOf(flow);
     if (!flow || refusal)
       return { kind: 'impossible', reason: `Kestra would refuse to load this flow. ${refusal?.message ?? ''}` };
     const start = performance.now();

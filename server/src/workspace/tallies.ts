@@ -91,7 +91,6 @@ export class Tallies {
     if (outdated.aborted) return;
     await runGroup(group, workspace, {
       only,
-      diagnostics: snapshot.diagnostics,
       signal: AbortSignal.any([outdated, AbortSignal.timeout(BUDGET_MS)]),
       onRead: (path) => {
         reads.add(path);

@@ -1,8 +1,7 @@
 /** Runs the tests of a group in a worker. One that hangs or cannot be read fails alone. */
-import { diagnose, type Diagnostic } from '../features/diagnostics';
+import { refusalOf } from '../features/diagnostics';
 import { errorResult, type TestResult } from '../features/testing/result';
 import type { TestOptions } from '../features/testing/runTest';
-import { NO_SAMPLES } from '../payloads/samples';
 import { FileError } from './files';
 import type { FixtureRef } from './fixtures';
 import type { FoundFlow } from './flowSearch';
@@ -11,7 +10,7 @@ import { Scratch } from './scratch';
 import { Snapshots } from './snapshots';
 import type { TestGroup } from './testGroups';
 import { unreadable, type TestSource } from './testJob';
-import { refusalOf, type Workspace } from './workspace';
+import type { Workspace } from './workspace';
 
 /** The size of one job. The next is read while it runs, and an editor's requests get their turn in between. */
 const [MAX_TESTS, MAX_LENGTH] = [100, 4 * 2 ** 20];
@@ -19,8 +18,6 @@ const [MAX_TESTS, MAX_LENGTH] = [100, 4 * 2 ** 20];
 export interface TestRunOptions extends TestOptions {
   /** The names of the tests to run, if not all. */
   readonly only?: ReadonlySet<string>;
-  /** Those of the flow's file, if they are at hand. */
-  readonly diagnostics?: readonly Diagnostic[];
   readonly signal?: AbortSignal;
   readonly onResult?: (result: TestResult, group: TestGroup) => void;
   /** Hears of each place at which a run has looked for a namespace file or a flow. */
@@ -56,7 +53,7 @@ export async function runGroup(
   const { subject, problem } = group;
   const obstacle = problem
     ? { message: problem.message, place: { path: group.path, line: problem.line, column: 0 } }
-    : subject && tests.length > 0 && refusal(subject, options);
+    : subject && tests.length > 0 && refusal(subject);
   if (obstacle) for (const { name } of tests) add(skipped(group, name) ?? errorResult(name, obstacle));
   else if (subject)
     await runAll(subject, jobsOf(tests, readerOf(group, subject, snapshots, workspace)), workspace, options, add);
@@ -149,11 +146,8 @@ function skipped({ suite }: TestGroup, name: string): TestResult | undefined {
     : undefined;
 }
 
-function refusal(
-  { file, flow }: FoundFlow,
-  { diagnostics }: TestRunOptions,
-): Parameters<typeof errorResult>[1] | undefined {
-  const found = refusalOf(flow, diagnostics ?? diagnose(file, { samplesOf: () => NO_SAMPLES }));
+function refusal({ flow }: FoundFlow): Parameters<typeof errorResult>[1] | undefined {
+  const found = refusalOf(flow);
   if (!found) return undefined;
   const { start, end } = found.span;
   return { message: `Kestra would refuse to load the flow. ${found.message}`, span: { start, end } };

@@ -1,10 +1,9 @@
-import { diagnose, type Diagnostic, type Checking } from '../features/diagnostics';
+import { diagnose, refusalOf, type Checking, type Diagnostic } from '../features/diagnostics';
 import type { RunResult } from '../features/flowRun';
 import type { Flow, FlowFile } from '../flow/flow';
 import { FixtureError, type FixtureText } from '../payloads/fixture';
 import { NO_SAMPLES, type Samples } from '../payloads/samples';
 import { SampleStore } from './sampleStore';
-import { touches } from '../text/span';
 import { Files } from './files';
 import { Fixtures, type FixtureRef } from './fixtures';
 import type { RunRequest } from './runJob';
@@ -25,8 +24,6 @@ export interface FlowSource {
 export interface RunJob {
   readonly flow: Flow;
   readonly fixture: FixtureRef | undefined;
-  /** The file's diagnostics, which tell whether Kestra would load the flow. */
-  readonly diagnostics: readonly Diagnostic[];
   readonly only?: RunRequest['only'];
   readonly signal?: AbortSignal;
   /** Who wants more records than the first few. */
@@ -37,11 +34,6 @@ export interface RunJob {
   readonly onPreview?: (preview: Preview) => void;
   /** Hears of each place at which the run looks for a namespace file or a flow. */
   readonly onRead?: (path: string) => void;
-}
-
-/** Why Kestra would not load a flow, if it would not. */
-export function refusalOf(flow: Flow, diagnostics: readonly Diagnostic[]): Diagnostic | undefined {
-  return diagnostics.find(({ isRefused, span }) => isRefused && touches(flow.document.span, span));
 }
 
 /** Joins the core to files and workers. The language server and the command line both work through it. */
@@ -81,8 +73,8 @@ export class Workspace {
   }
 
   async run({ path, file }: FlowSource, job: RunJob): Promise<RunResult> {
-    const { flow, fixture, diagnostics, only, signal, wanted, scratch = new Scratch() } = job;
-    const diagnostic = refusalOf(flow, diagnostics);
+    const { flow, fixture, only, signal, wanted, scratch = new Scratch() } = job;
+    const diagnostic = refusalOf(flow);
     if (diagnostic) return { kind: 'refused', diagnostic };
     try {
       const source = path === undefined ? {} : this.fixtures.reader(path, this.fixtures.of(path, flow))(fixture);
