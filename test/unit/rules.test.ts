@@ -89,7 +89,7 @@ describe('Pebble in an expression', () => {
     'a {{ globals.operator }} b',
     '{ {{ globals.pairs }}, "a": 1 }',
     '( {{ globals.prelude }}; $fromPrelude(a) )',
-    '{{ read("transform.jsonata") }}',
+    '{{ globals.expression }}',
     '{% if globals.a %} a {% else %} b {% endif %}',
     '{# note #} a',
     '{% verbatim %}\n$map(a, function($v) {{ "v": $v }})\n{% endverbatim %}',

@@ -2,7 +2,7 @@ import { union, within, without } from '../../shape/combine';
 import { absentIn, booleanIn, literalIn, stringIn, unknownIn } from '../../shape/make';
 import type { Shape } from '../../shape/shape';
 import { UNSEEN, type Worlds } from '../../shape/worlds';
-import { argumentsOf, childrenOf, type Node, type NodeOf, type Tree } from '../ast';
+import { argumentsOf, childrenOf, headOf, type Node, type NodeOf, type Tree } from '../ast';
 import { PRINTED } from '../lexer';
 import { Scopes } from '../scopes';
 import { apply, functionIn, inferCall, inferChaining } from './calls';
@@ -157,8 +157,12 @@ export class Inference {
         return this.block(node, place);
       case 'bind':
         return this.bind(node, place);
-      case 'negation':
-        return negate(infer(node.operand, place));
+      case 'negation': {
+        const operand = infer(node.operand, place);
+        // The engine folds the sign into a number, before the filters on it.
+        const isFolded = 'subject' in node.operand && headOf(node.operand).kind === 'literal';
+        return isFolded ? unknownIn(operand.worlds) : negate(operand);
+      }
       case 'condition': {
         const [yes, no] = this.branches(node.test, infer(node.test, place), place);
         return union(infer(node.then, yes), node.otherwise ? infer(node.otherwise, no) : absentIn(no.live));

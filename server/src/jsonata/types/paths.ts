@@ -119,11 +119,9 @@ function inferAttached(step: Step, isKept: boolean, place: Place, inference: Inf
     ['variable', 'block', 'string', 'literal', 'array', 'object'].includes(step.base.kind)
   )
     return value;
-  const isSequence =
-    step.base.kind === 'call' &&
-    inference.scopes.builtinOf(step.base.callee) &&
-    value.collapsed &&
-    step.attached.length === 0;
+  const builtin = step.base.kind === 'call' ? inference.scopes.builtinOf(step.base.callee) : undefined;
+  // These two only hand on the sequence that their argument was made from.
+  const isSequence = builtin && builtin.name !== 'distinct' && builtin.name !== 'clone' && step.attached.length === 0;
   if (isSequence && value.collapsed)
     return union(collapse(value.collapsed, true), absentIn(value.absent), within(value, value.unknown));
   const kept = collapse(single(without(value, 'absent')), true);
