@@ -46,7 +46,7 @@ const bundles = await Promise.all([
     ...shared,
     entryPoints: {
       server: 'server/src/lsp/main.ts',
-      worker: 'server/src/workspace/worker.ts',
+      worker: 'server/src/workspace/worker/main.ts',
       cli: 'server/src/cli/main.ts',
     },
     format: 'esm',

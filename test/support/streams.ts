@@ -2,7 +2,7 @@ import { compare } from '../../server/src/payloads/drift/compare';
 import { printPath } from '../../server/src/payloads/profile/paths';
 import { readStoredProfile } from '../../server/src/payloads/stored/read';
 import { printStoredProfile } from '../../server/src/payloads/stored/write';
-import { profileCaptures } from '../../server/src/workspace/profiling';
+import { profileCaptures } from '../../server/src/workspace/captures/profiling';
 import { jsonLines } from './shop.mjs';
 
 export function profileOfPayloads(payloads) {

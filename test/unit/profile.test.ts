@@ -9,9 +9,9 @@ import { parsePath, printPath } from '../../server/src/payloads/profile/paths';
 import { hashOf, Recent } from '../../server/src/payloads/profile/recent';
 import { timeOfText } from '../../server/src/payloads/profile/scalars';
 import { absenceBound, verdictOf } from '../../server/src/payloads/profile/verdict';
-import { Deliveries } from '../../server/src/workspace/deliveries';
-import { profileJob } from '../../server/src/workspace/profileJob';
-import { profileCaptures } from '../../server/src/workspace/profiling';
+import { Deliveries } from '../../server/src/workspace/captures/deliveries';
+import { profileJob } from '../../server/src/workspace/captures/profileJob';
+import { profileCaptures } from '../../server/src/workspace/captures/profiling';
 import { captureOf, FORMATS, nameFor } from '../support/captures';
 import '../support/seed';
 

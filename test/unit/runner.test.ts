@@ -2,8 +2,8 @@ import { EventEmitter } from 'node:events';
 import { expect, test, vi } from 'vitest';
 import { runFlow } from '../../server/src/flow/run/execution';
 import { FlowFile } from '../../server/src/flow/flow';
-import { Runner } from '../../server/src/workspace/runner';
-import { RunRecorder } from '../../server/src/workspace/runRecorder';
+import { Runner } from '../../server/src/workspace/worker/runner';
+import { RunRecorder } from '../../server/src/workspace/running/runRecorder';
 import { fixtureOf, flowOf, logTask } from '../support/flows';
 
 const workers = vi.hoisted(() => []);

@@ -1,7 +1,7 @@
 import { rowLine } from '../payloads/exports/lines';
 import { UNTYPED } from '../payloads/profile/profile';
-import { Deliveries } from '../workspace/deliveries';
-import { LineWriter, STDOUT } from '../workspace/lineWriter';
+import { Deliveries } from '../workspace/captures/deliveries';
+import { LineWriter, STDOUT } from '../workspace/captures/lineWriter';
 import { inputOf, shownLocation, withProgress } from './captures';
 import { eventSettingsOf } from './eventOptions';
 import type { ExportOptions } from './export';

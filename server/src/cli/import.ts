@@ -1,7 +1,7 @@
 import { readAs } from '../payloads/captures';
 import { FixtureError } from '../payloads/fixture';
 import { count } from '../text/words';
-import { Importer, type ImportOptions, type ImportResult } from '../workspace/importing';
+import { Importer, type ImportOptions, type ImportResult } from '../workspace/captures/importing';
 import { DEFAULT_SETTINGS } from '../workspace/settings';
 import { chooseFlow, shownProblem } from './run';
 import { readSource, workspaceFor } from './sources';

@@ -4,7 +4,7 @@ import { mapOf } from '../data/value';
 import { refusalOf } from '../features/diagnostics';
 import type { ProbeFinding, ProbeReport, Verdict } from '../features/probe/report';
 import { detailsOf, summaryOf, tableOf } from '../features/probe/text';
-import { fixturePathOf, probe } from '../workspace/probing';
+import { fixturePathOf, probe } from '../workspace/probing/probing';
 import type { Settings } from '../workspace/settings';
 import { writeWhole } from '../workspace/writing';
 import { describe } from './check';

@@ -3,7 +3,7 @@ import { dirname, join, resolve, sep } from 'node:path';
 import { globSync, isDynamicPattern } from 'tinyglobby';
 import { FlowFile, TOO_LARGE } from '../flow/flow';
 import { FileError, isFolder, readText } from '../workspace/files';
-import { yamlFilesUnder } from '../workspace/flowSearch';
+import { yamlFilesUnder } from '../workspace/running/flowSearch';
 import { type Settings } from '../workspace/settings';
 import { Workspace } from '../workspace/workspace';
 

@@ -11,7 +11,7 @@ import { objectionToStoring } from '../payloads/stored/replace';
 import { printStoredProfile } from '../payloads/stored/write';
 import { code, count } from '../text/words';
 import { isFolder, readText } from '../workspace/files';
-import { isStoredProfile } from '../workspace/storedProfiles';
+import { isStoredProfile } from '../workspace/captures/storedProfiles';
 import { writeWhole } from '../workspace/writing';
 import type { Input } from './captures';
 import { inert, shownPath, UsageError } from './terminal';

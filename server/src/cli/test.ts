@@ -1,9 +1,9 @@
 import { resolve } from 'node:path';
 import { FileError } from '../workspace/files';
 import type { Settings } from '../workspace/settings';
-import { coverageByFlow } from '../workspace/testCoverage';
-import { testGroupsIn, type TestGroup } from '../workspace/testGroups';
-import { runGroup, snapshotsOf, type GroupResult } from '../workspace/testRun';
+import { coverageByFlow } from '../workspace/testing/testCoverage';
+import { testGroupsIn, type TestGroup } from '../workspace/testing/testGroups';
+import { runGroup, snapshotsOf, type GroupResult } from '../workspace/testing/testRun';
 import type { Workspace } from '../workspace/workspace';
 import { workspaceFor, yamlFilesIn } from './sources';
 import { inert, shownPath, UsageError } from './terminal';

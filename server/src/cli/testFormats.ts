@@ -1,8 +1,8 @@
 /** The results of tests, for programs. */
 import { isError, type TestFailure, type TestResult } from '../features/testing/result';
-import type { FlowCoverage } from '../workspace/testCoverage';
-import type { TestGroup } from '../workspace/testGroups';
-import type { GroupResult } from '../workspace/testRun';
+import type { FlowCoverage } from '../workspace/testing/testCoverage';
+import type { TestGroup } from '../workspace/testing/testGroups';
+import type { GroupResult } from '../workspace/testing/testRun';
 import { inert, shownPath } from './terminal';
 import { diffOf, placesOf, totalsOf } from './testText';
 

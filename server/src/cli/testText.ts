@@ -3,9 +3,9 @@ import { structuredPatch } from 'diff';
 import { WAY_KINDS } from '../features/testing/coverage';
 import { noteOf, sumUp, type TestFailure, type TestResult } from '../features/testing/result';
 import { count, number } from '../text/words';
-import type { FlowCoverage } from '../workspace/testCoverage';
-import type { TestGroup } from '../workspace/testGroups';
-import type { GroupResult } from '../workspace/testRun';
+import type { FlowCoverage } from '../workspace/testing/testCoverage';
+import type { TestGroup } from '../workspace/testing/testGroups';
+import type { GroupResult } from '../workspace/testing/testRun';
 import { inert, paint, placeOf, shownPath } from './terminal';
 
 /** Of a larger group, only the tests that did not pass are listed. */

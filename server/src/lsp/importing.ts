@@ -3,7 +3,7 @@ import { readAs } from '../payloads/captures';
 import { describeProblem, FixtureError } from '../payloads/fixture';
 import { count } from '../text/words';
 import { FileError } from '../workspace/files';
-import { Importer, type ImportResult } from '../workspace/importing';
+import { Importer, type ImportResult } from '../workspace/captures/importing';
 import type { Session } from '../workspace/session';
 import { pathOf, refuse, uriOf } from './convert';
 import { invocationOf, writableFixtures } from './invocation';

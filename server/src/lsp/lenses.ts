@@ -1,7 +1,7 @@
 import type { ClientCapabilities, CodeLens, Connection } from 'vscode-languageserver/node';
 import { lensesOf, TOOLTIPS } from '../features/lenses';
 import type { Session } from '../workspace/session';
-import { Tallies } from '../workspace/tallies';
+import { Tallies } from '../workspace/testing/tallies';
 import { COMMANDS } from './commands';
 import { toRange } from './convert';
 import type { InitializationOptions, Target } from './protocol';

@@ -6,8 +6,8 @@ import { detailsOf, shownPayload, summaryOf, tableOf } from '../features/probe/t
 import type { FlowFile } from '../flow/flow';
 import { lineEnd } from '../text/lines';
 import { span, touches, type Span } from '../text/span';
-import type { Probed } from '../workspace/probes';
-import { diagnosticOf } from '../workspace/probing';
+import type { Probed } from '../workspace/probing/probes';
+import { diagnosticOf } from '../workspace/probing/probing';
 import type { Settings } from '../workspace/settings';
 import { toDiagnostic, toRange } from './convert';
 import { CLEAR_FINDINGS, SAVE_FINDING, SHOW_PROBE, type FindingTarget, type ProbeView } from './protocol/probing';

@@ -11,8 +11,8 @@ import {
 import type { Diagnostic } from '../features/diagnostics';
 import { safeName } from '../payloads/filing';
 import type { Snapshot } from '../workspace/openFlow';
-import { Probes } from '../workspace/probes';
-import { fixturePathOf } from '../workspace/probing';
+import { Probes } from '../workspace/probing/probes';
+import { fixturePathOf } from '../workspace/probing/probing';
 import type { Session } from '../workspace/session';
 import { refuse, toSpan, uriOf } from './convert';
 import { invocationOf, writableFixtures, write } from './invocation';

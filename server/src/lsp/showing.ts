@@ -3,7 +3,7 @@ import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { MessageType, ShowMessageRequest } from 'vscode-languageserver/node';
 import { safeName } from '../payloads/filing';
-import { Scratch } from '../workspace/scratch';
+import { Scratch } from '../workspace/running/scratch';
 import { writeWhole } from '../workspace/writing';
 import { abilitiesOf } from './abilities';
 import { uriOf } from './convert';

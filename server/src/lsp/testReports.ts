@@ -2,10 +2,10 @@
 import { basename, dirname, relative } from 'node:path';
 import type { Way } from '../features/testing/coverage';
 import { isError, noteOf, sumUp, type TestFailure, type TestResult } from '../features/testing/result';
-import { coverageByFlow } from '../workspace/testCoverage';
-import type { TestGroup } from '../workspace/testGroups';
-import type { ListedGroup } from '../workspace/testIndex';
-import type { GroupResult } from '../workspace/testRun';
+import { coverageByFlow } from '../workspace/testing/testCoverage';
+import type { TestGroup } from '../workspace/testing/testGroups';
+import type { ListedGroup } from '../workspace/testing/testIndex';
+import type { GroupResult } from '../workspace/testing/testRun';
 import { sharedEnds, toRange, uriOf } from './convert';
 import type { FailureReport, FileCoverageReport, TestGroupInfo, TestReport } from './protocol/testing';
 

@@ -3,8 +3,8 @@ import type { CancellationToken, Connection } from 'vscode-languageserver/node';
 import { lazy } from '../shape/shape';
 import { FileError } from '../workspace/files';
 import type { Session } from '../workspace/session';
-import { TestIndex } from '../workspace/testIndex';
-import type { GroupResult } from '../workspace/testRun';
+import { TestIndex } from '../workspace/testing/testIndex';
+import type { GroupResult } from '../workspace/testing/testRun';
 import { pathOf, refuse, uriOf } from './convert';
 import {
   FIND_TESTS,

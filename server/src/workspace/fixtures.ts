@@ -19,7 +19,7 @@ import {
 import { byName } from '../text/order';
 import { countLeading } from '../text/span';
 import { count } from '../text/words';
-import { CaptureCache } from './captureCache';
+import { CaptureCache } from './captures/captureCache';
 import { confinedGlob } from './confinedGlob';
 import { confinedTo, FileError, isFolder, isUnder, type Files } from './files';
 

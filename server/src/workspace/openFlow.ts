@@ -6,8 +6,8 @@ import { needsPayload } from '../flow/payloadRoute';
 import { ageMemos } from '../text/memo';
 import { isUnder } from './files';
 import type { FixtureRef, FixtureSet } from './fixtures';
-import { ANY_FLOW } from './runHost';
-import type { Preview } from './runRecorder';
+import { ANY_FLOW } from './running/runHost';
+import type { Preview } from './running/runRecorder';
 import type { FlowSource, RunJob, Workspace } from './workspace';
 
 /** While a `# fixtures:` comment is typed, or the YAML is broken, this many earlier sets of fixtures stay read. */

@@ -3,7 +3,7 @@ import { holdsRecords } from '../payloads/fixture';
 import { FileError } from './files';
 import type { FixtureRef } from './fixtures';
 import { OpenFlow, type Snapshot } from './openFlow';
-import { ANY_FLOW } from './runHost';
+import { ANY_FLOW } from './running/runHost';
 import type { Settings } from './settings';
 import type { Workspace } from './workspace';
 

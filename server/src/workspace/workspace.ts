@@ -6,11 +6,11 @@ import { NO_SAMPLES, type Samples } from '../payloads/samples';
 import { SampleStore } from './sampleStore';
 import { Files } from './files';
 import { Fixtures, type FixtureRef } from './fixtures';
-import type { RunRequest } from './runJob';
-import type { Place, Surroundings } from './runHost';
-import { RunRecorder, type Preview } from './runRecorder';
-import { Scratch } from './scratch';
-import { Runner, type Stopped } from './runner';
+import type { RunRequest } from './running/runJob';
+import type { Place, Surroundings } from './running/runHost';
+import { RunRecorder, type Preview } from './running/runRecorder';
+import { Scratch } from './running/scratch';
+import { Runner, type Stopped } from './worker/runner';
 import { DEFAULT_SETTINGS, type Settings } from './settings';
 
 const REACHES_FILES = /(?:read|file\w+|isFileEmpty)\s*\(|_files\/|flowId/;

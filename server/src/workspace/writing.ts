@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { accessSync, chmodSync, constants, mkdirSync, renameSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { FileError, realPath } from './files';
-import { Scratch } from './scratch';
+import { Scratch } from './running/scratch';
 
 /**
  * Gives a file its whole new text, or throws `FileError` and leaves it as it was. It keeps its mode, and a link to it

@@ -14,7 +14,7 @@ export function addTest(program: Command): void {
     .option('--filter <text>', 'run only the tests that have this in their name')
     .addOption(timeLimitOption('a test'))
     .action(async (paths: string[], options: TestCommandOptions & SharedOptions) => {
-      (await import('../../workspace/runner')).startWorkerAhead();
+      (await import('../../workspace/worker/runner')).startWorkerAhead();
       const { test } = await import('../test');
       process.exitCode = await test(paths, options, settingsOf(options));
     });
