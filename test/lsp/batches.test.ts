@@ -59,8 +59,14 @@ test('a long batch is previewed, tells its progress, and can be cancelled or out
   expect(hover.contents.value).toContain('\n2000\n');
   await expect.poll(() => kinds('report').length, { timeout: 20_000 }).toBeGreaterThan(0);
   expect(kinds('begin')[0].value.cancellable).toBe(true);
+  const sum = async () =>
+    (await client.connection.sendRequest('textDocument/codeLens', { textDocument: { uri } })).find(
+      ({ command }) => command.command === 'jsonataFlows.test',
+    ).command.title;
+  expect(await sum()).toContain('Testing');
   client.connection.sendNotification('window/workDoneProgress/cancel', { token: progress[0].token });
   expect(textsOf(await shown('Cancelled after'))).toMatch(/^INCOMPLETE(?: at rows|: Cancelled)/);
+  await expect.poll(sum, { timeout: 10_000 }).not.toContain('Testing');
 
   client.setText(uri, text.replace('+ id', '- id'));
   await shown('so far');

@@ -34,6 +34,8 @@ export interface Snapshot extends FlowSource {
   settled: Promise<void>;
   /** Present while `runs` shows only the start of a batch, which goes on in the background. */
   batch?: Batch;
+  /** Aborted when the user cancels one of its batches. */
+  readonly cancelling: AbortController;
 }
 
 export interface OpenFlowHost {
@@ -194,6 +196,7 @@ export class OpenFlow {
       runs,
       isRunning,
       settled: Promise.resolve(),
+      cancelling: new AbortController(),
     };
     this.latest = snapshot;
     this.aborter = new AbortController();
@@ -235,8 +238,12 @@ export class OpenFlow {
       if (outdated.aborted) return;
       if (!this.shouldRun(run)) continue;
       const stopper = new AbortController();
-      const cancel = (): void => stopper.abort();
-      outdated.addEventListener('abort', cancel);
+      const stop = (): void => stopper.abort();
+      const cancel = (): void => {
+        stop();
+        snapshot.cancelling.abort();
+      };
+      outdated.addEventListener('abort', stop);
       const result = await this.host.workspace.run(snapshot, {
         flow: run.flow,
         fixture: this.currentFixture(run.flow),
@@ -247,7 +254,7 @@ export class OpenFlow {
           show({ run: runs[index], preview, ended: this.lastEnded, cancel });
         },
       });
-      outdated.removeEventListener('abort', cancel);
+      outdated.removeEventListener('abort', stop);
       runs[index] = { ...run, result };
     }
     if (!outdated.aborted) this.reads = reads;

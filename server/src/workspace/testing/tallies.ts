@@ -1,4 +1,4 @@
-/** What becomes of all fixtures of each open flow. It is worked out only when asked for, and stops at a keystroke. */
+/** What becomes of all fixtures of each open flow. It is worked out when asked for, and stops at a keystroke or Cancel. */
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Tally, Verdict } from '../../features/testing/result';
 import { FileError } from '../files';
@@ -22,7 +22,7 @@ interface Entry {
   /** The last that was complete. */
   tally?: Tally;
   /** Absent once it is outdated. */
-  work?: { readonly aborter: AbortController; readonly ended: Promise<void> };
+  work?: { readonly aborter: AbortController; readonly stop: () => void; readonly ended: Promise<void> };
 }
 
 export interface TallyEvents {
@@ -65,20 +65,33 @@ export class Tallies {
     const entry: Entry = ofDocument.get(index) ?? { group, reads: new Set(), verdicts: new Map(), changed: new Set() };
     this.entries.set(uri, ofDocument.set(index, entry));
     if (entry.group.set !== group.set) outdate(entry);
-    if (entry.work) return entry;
-    const aborter = new AbortController();
-    const ended = this.count(entry, group, snapshot, aborter.signal)
+    const { stop } = (entry.work ??= this.begin(entry, group, snapshot));
+    const { signal } = snapshot.cancelling;
+    if (signal.aborted) stop();
+    else signal.addEventListener('abort', stop);
+    return entry;
+  }
+
+  /** Work that is stopped keeps the verdicts that it has. */
+  private begin(entry: Entry, group: TestGroup, snapshot: Snapshot): NonNullable<Entry['work']> {
+    const [aborter, stopper] = [new AbortController(), new AbortController()];
+    const ended = this.count(entry, group, snapshot, aborter.signal, stopper.signal)
       .catch((error) => this.events.onError(error))
       .then(() => {
         if (aborter.signal.aborted) return;
         const verdicts = group.tests.flatMap(({ name }) => entry.verdicts.get(name) ?? []);
         entry.tally = { verdicts, total: group.tests.length, isOutdated: false };
       });
-    entry.work = { aborter, ended };
-    return entry;
+    return { aborter, stop: () => stopper.abort(), ended };
   }
 
-  private async count(entry: Entry, group: TestGroup, snapshot: Snapshot, outdated: AbortSignal): Promise<void> {
+  private async count(
+    entry: Entry,
+    group: TestGroup,
+    snapshot: Snapshot,
+    outdated: AbortSignal,
+    stopped: AbortSignal,
+  ): Promise<void> {
     const { workspace } = this.session;
     const { verdicts, changed, reads } = entry;
     const names = changed === 'all' ? changed : outdatedBy(entry, [...changed], workspace);
@@ -88,10 +101,10 @@ export class Tallies {
     const only = new Set(group.tests.map(({ name }) => name).filter((name) => !verdicts.has(name)));
     await snapshot.settled;
     if (only.size > MAX_AT_ONCE) await sleep(PAUSE_MS, undefined, { ref: false });
-    if (outdated.aborted) return;
+    if (outdated.aborted || stopped.aborted) return;
     await runGroup(group, workspace, {
       only,
-      signal: AbortSignal.any([outdated, AbortSignal.timeout(BUDGET_MS)]),
+      signal: AbortSignal.any([outdated, stopped, AbortSignal.timeout(BUDGET_MS)]),
       onRead: (path) => {
         reads.add(path);
         this.session.watch(path);
