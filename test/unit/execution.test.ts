@@ -186,13 +186,6 @@ describe('the key-value store', () => {
   });
 });
 
-test('a purge warns if a later step may read a file', async () => {
-  const purged = async (message) =>
-    (await run(flowOf(task('p', 'storage.PurgeCurrentExecutionFiles') + say(message)))).step.p;
-  expect(await purged('{{ flow.id }}')).toMatchObject({ state: 'SUCCESS', caveats: [] });
-  expect((await purged('{{ read(inputs.a) }}')).caveats).toHaveLength(1);
-});
-
 test('labels and variables can be set', async () => {
   const tasks =
     task('l', 'execution.Labels', 'labels: [{ key: a.b, value: "{{ 1 }}" }]') +

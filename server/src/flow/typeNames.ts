@@ -25,6 +25,7 @@ const RETIRED_NAMES: readonly (readonly [string, string])[] = [
   ['io.kestra.core.tasks.log.', `${CORE}log.`],
   ['io.kestra.core.tasks.debugs.', `${CORE}debug.`],
   ['io.kestra.core.tasks.executions.', `${CORE}execution.`],
+  ['io.kestra.core.tasks.storages.PurgeExecution', `${CORE}storage.PurgeCurrentExecutionFiles`],
   [`${CORE}storage.PurgeExecution`, `${CORE}storage.PurgeCurrentExecutionFiles`],
   ['io.kestra.core.models.triggers.types.', `${CORE}trigger.`],
 ];

@@ -42,6 +42,13 @@ export interface Assertion {
   readonly errorMessage?: string;
 }
 
+const SERVER_KEYS = ['envs', 'globals', 'kestra', 'labels'] as const;
+type Server = Readonly<Record<(typeof SERVER_KEYS)[number], ValueMap>>;
+
+function serverOf(part: (key: keyof Server) => ValueMap): Server {
+  return Object.fromEntries(SERVER_KEYS.map((key) => [key, part(key)])) as Server;
+}
+
 /** The world that a run sees. The keys are those of the `fixtures` of Kestra's unit tests, and a few more. */
 export interface Scenario {
   readonly triggerId: string | undefined;
@@ -55,6 +62,8 @@ export interface Scenario {
   readonly files: ValueMap;
   readonly secrets: ValueMap;
   readonly kv: ValueMap;
+  /** What a server adds to the variables of an execution. */
+  readonly server: Server;
   /** Where a payload has its event type, delivery id, time and entity id. */
   readonly events: EventSettings;
   readonly now?: Date;
@@ -72,6 +81,7 @@ export const EMPTY_SCENARIO: Scenario = {
   files: new Map(),
   secrets: new Map(),
   kv: new Map(),
+  server: serverOf(() => new Map()),
   events: {},
   assertions: [],
 };
@@ -83,6 +93,7 @@ export const SCENARIO_KEYS = [
   'tasks',
   'secrets',
   'kv',
+  'server',
   'events',
   'now',
   'seed',
@@ -116,6 +127,7 @@ export function toScenario(value: Value): Scenario {
       later.set(id, []);
     }
   }
+  const server = objectAt(root.get('server'), ['server'], SERVER_KEYS);
   const seed = root.get('seed');
   if (seed !== undefined && typeof seed !== 'number' && typeof seed !== 'bigint')
     throw new ScenarioError('`seed` must be a whole number', ['seed']);
@@ -128,6 +140,7 @@ export function toScenario(value: Value): Scenario {
     files: objectAt(root.get('files'), ['files']),
     secrets: objectAt(root.get('secrets'), ['secrets']),
     kv: objectAt(root.get('kv'), ['kv']),
+    server: serverOf((key) => objectAt(server.get(key), ['server', key])),
     events: toEventSettings(root.get('events')),
     now: instantOf(root.get('now')),
     seed: seed === undefined ? undefined : Number(seed),
@@ -149,6 +162,7 @@ export function withDefaults(defaults: Scenario, own: Scenario): Scenario {
     files: new Map([...defaults.files, ...own.files]),
     secrets: new Map([...defaults.secrets, ...own.secrets]),
     kv: new Map([...defaults.kv, ...own.kv]),
+    server: serverOf((key) => merged(defaults.server[key], own.server[key])),
     events: { ...defaults.events, ...own.events },
     now: own.now ?? defaults.now,
     seed: own.seed ?? defaults.seed,

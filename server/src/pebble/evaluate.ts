@@ -2,12 +2,14 @@ import { bounded } from '../data/size';
 import { isNumeric, type Value, type ValueMap } from '../data/value';
 import type { Expression, ExpressionOf, Statement } from './ast';
 import { collectionKind } from './collections';
+import { computed } from './computed';
 import { memberOf, MissingAttribute, NotSimulated, OpenMap, PebbleError } from './errors';
 import { inHashOrder, javaString } from './java';
 import { builtinOf, type Invoking } from './library';
 import { Call, type Environment } from './library/builtin';
 import { callMethod, readProperty } from './methods';
 import { concatenate, multiply, OPERATORS, truthOf } from './operators';
+import { memberOfPlaceholder, placeholdersIn, requireKnown, ServerMap } from './placeholders';
 
 const KIND_NAMES = { filter: 'Filter', call: 'Function or Macro', test: 'Test' };
 
@@ -25,9 +27,16 @@ export interface Scope {
 export function evaluate(expression: Expression, scope: Scope): Value {
   const value = evaluatePartly(expression, scope);
   if (value instanceof Map) {
-    for (const part of [value, ...value.values()]) if (part instanceof OpenMap) part.lookUp();
+    for (const part of [value, ...value.values()]) {
+      if (part instanceof OpenMap) part.lookUp();
+      if (part instanceof ServerMap) scope.environment.caveat?.(part.caveat);
+    }
   }
   return value;
+}
+
+export function truthIn(value: Value, scope: Scope): boolean {
+  return computed([value], scope.environment, () => truthOf(value));
 }
 
 /** Gives failures inside `action` the message that Pebble wraps them in. A missing attribute is then no longer one. */
@@ -77,25 +86,26 @@ function compute(expression: Expression, scope: Scope): Value {
       return member(expression.object, expression.name.text, scope);
     case 'subscript':
       return member(expression.object, evaluate(expression.key, scope), scope);
-    case 'method':
-      return callMethod(
-        evaluate(expression.input, scope),
-        expression.name.text,
-        expression.args.map(({ value }) => evaluate(value, scope)),
-      );
+    case 'method': {
+      const self = evaluate(expression.input, scope);
+      const args = expression.args.map(({ value }) => evaluate(value, scope));
+      return computed([self, ...args], scope.environment, () => callMethod(self, expression.name.text, args));
+    }
     case 'call':
       return (builtinOf(expression) ? undefined : scope.callMacro(expression)) ?? invoke(expression, scope);
     case 'filter':
       return invoke(expression, scope);
     case 'test':
       return invoke(expression, scope) !== expression.negated;
-    case 'unary':
-      return unary(expression.operator, evaluate(expression.operand, scope));
+    case 'unary': {
+      const operand = evaluate(expression.operand, scope);
+      return computed([operand], scope.environment, () => unary(expression.operator, operand));
+    }
     case 'binary':
       return binary(expression, scope);
     case 'ternary':
       return evaluate(
-        truthOf(evaluate(expression.test, scope) ?? false) ? expression.then : expression.otherwise,
+        truthIn(evaluate(expression.test, scope) ?? false, scope) ? expression.then : expression.otherwise,
         scope,
       );
   }
@@ -120,12 +130,16 @@ function member(source: Expression, key: Value, scope: Scope): Value {
   const name = javaString(key);
   if (object instanceof Map) {
     if (isNumeric(key)) throw new PebbleError(`A map cannot be read by position, as with [${name}]`);
-    return found(memberOf(object, name), name);
+    const held = memberOf(object, name);
+    if (held === undefined) requireKnown(placeholdersIn(key));
+    return found(held, name);
   }
+  const unknown = memberOfPlaceholder(object, name);
+  if (unknown !== undefined) return unknown;
   const hasOrder = collectionKind(object) !== 'set' && collectionKind(object) !== 'values';
   if (Array.isArray(object) && hasOrder && /^\d+$/.test(name)) return found(object[Number(name)], name);
   const property = readProperty(object, name);
-  if (property !== undefined) return property;
+  if (property !== undefined) return computed([object], scope.environment, () => property);
   throw new MissingAttribute(object === null && source.kind === 'variable' ? source.name : name);
 }
 
@@ -140,7 +154,7 @@ function binary({ operator, left, right }: ExpressionOf<'binary'>, scope: Scope)
     const truth = (side: Expression): boolean => {
       const value = evaluate(side, scope);
       if (value === null) throw new PebbleError('null value used in and operator and strict variables is set to true');
-      return truthOf(value);
+      return truthIn(value, scope);
     };
     return operator === 'and' ? truth(left) && truth(right) : truth(left) || truth(right);
   }
@@ -157,7 +171,11 @@ function binary({ operator, left, right }: ExpressionOf<'binary'>, scope: Scope)
   };
   // Kestra 2.0 has its own ordering operators, which read their operands before they wrap failures.
   const early = action === undefined || (version === '2.0' && /^[<>]/.test(operator)) ? sides() : undefined;
-  const result = (): Value => apply?.(...(early ?? sides()), version) ?? null;
+  const result = (): Value => {
+    const operands = early ?? sides();
+    const operate = (): Value => apply?.(...operands, version) ?? null;
+    return operator === '~' ? operate() : computed(operands, scope.environment, operate);
+  };
   return action === undefined ? result() : wrapping(`Could not perform ${action}`, result);
 }
 
@@ -175,17 +193,16 @@ function invoke(expression: Invoking, scope: Scope): Value {
   }
   const absent = builtin.parameters?.slice(0, builtin.required ?? 0).find((parameter) => !args.has(parameter));
   if (absent) throw new PebbleError(`\`${name}\` expects an argument '${absent}'.`);
-  if (!builtin.apply) throw new NotSimulated(`Pebble's \`${name}\` is not simulated.`);
-  return builtin.apply(
-    input,
-    new Call(
-      name,
-      args,
-      environment,
-      (source) => scope.renderSource(source),
-      (block) => scope.renderBlock(block),
-    ),
+  const { apply } = builtin;
+  if (!apply) throw new NotSimulated(`Pebble's \`${name}\` is not simulated.`);
+  const call = new Call(
+    name,
+    args,
+    environment,
+    (source) => scope.renderSource(source),
+    (block) => scope.renderBlock(block),
   );
+  return computed([input, ...args.values()], environment, () => apply(input, call));
 }
 
 export function bindArguments({ args }: Invoking, parameters: readonly string[] | undefined, scope: Scope): ValueMap {

@@ -3,11 +3,12 @@ import { mapOf, type Value, type ValueMap } from '../data/value';
 import { countLeading, span, textOf, type Span } from '../text/span';
 import type { ExpressionOf, Statement, Template } from './ast';
 import { LibraryNeeded, PebbleError } from './errors';
-import { bindArguments, evaluate, wrapping, type Scope } from './evaluate';
+import { bindArguments, evaluate, truthIn, wrapping, type Scope } from './evaluate';
 import { javaString, MapEntry } from './java';
 import type { Environment } from './library/builtin';
-import { concatenate, truthOf } from './operators';
+import { concatenate } from './operators';
 import { parseTemplate, RAW_BLOCK } from './parse';
+import { placeholdersIn, requireKnown } from './placeholders';
 
 const MAX_NESTING = 50;
 
@@ -162,7 +163,8 @@ class Renderer implements Scope {
       } else if (statement.kind === 'if') {
         const taken = statement.branches.find(
           ({ test }) =>
-            !test || wrapping('Wrong operand(s) type in conditional expression', () => truthOf(evaluate(test, this))),
+            !test ||
+            wrapping('Wrong operand(s) type in conditional expression', () => truthIn(evaluate(test, this), this)),
         );
         this.run(taken?.body ?? []);
       } else if (statement.kind === 'for') {
@@ -177,6 +179,7 @@ class Renderer implements Scope {
     if (source === null) return;
     const list = source instanceof Map ? [...source].map(([key, value]) => new MapEntry(key, value)) : source;
     if (!Array.isArray(list)) {
+      requireKnown(placeholdersIn(list));
       throw Object.assign(new PebbleError(`Not an iterable object. Value = [${javaString(list)}]`), { span: items });
     }
     if (list.length === 0) this.run(otherwise);

@@ -2,7 +2,7 @@
 import { readDay, readDuration, readInstant } from '../../data/time';
 import { tryReadJson } from '../../data/readJson';
 import { Double, readNumber, withoutNulls, type Value, type ValueMap } from '../../data/value';
-import { holdsPlaceholder } from '../../pebble/placeholders';
+import { holdsPlaceholder, placeholdersIn, requireKnown, requireKnownJson } from '../../pebble/placeholders';
 import { abbreviate } from '../../text/words';
 import { child, itemsOf, parseYaml, valueOf, wordOf, type YamlNode } from '../yaml';
 import { attempted, failingAs, StepFailure } from './failure';
@@ -48,6 +48,9 @@ function converted(value: Value, type: string): Value | undefined {
   if (isData && /^(?:JSON|YAML|ION)$/.test(type)) return value;
   const text = asText(value);
   const textIf = (isValid: unknown): string | undefined => (isValid || holdsPlaceholder(text) ? text : undefined);
+  if (/^(?:INT|FLOAT|BOOL|BOOLEAN)$/.test(type)) requireKnown(placeholdersIn(text));
+  if (/^(?:JSON|ARRAY|MULTISELECT)$/.test(type) && tryReadJson(text, { ignoreRest: true }) === undefined)
+    requireKnownJson(text);
   switch (type) {
     case 'INT':
       return /^[-+]?\d+$/.test(text) && typeof readNumber(text) === 'number' ? readNumber(text) : undefined;

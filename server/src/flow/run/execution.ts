@@ -46,6 +46,7 @@ export async function execute(
     caveats.push(`The payload does not come through the trigger, so its \`${passedOver}\` is not followed.`);
   const verdict = await (only ? runAlone(world, only) : runWhole(world, caveats)).catch(verdictOn);
   if (!only) caveats.push(...run.mocks.caveats());
+  caveats.push(...run.caveats);
   run.journal.close();
   return { report: { ...verdict, caveats, steps: run.journal.steps }, world };
 }

@@ -1,8 +1,16 @@
 import type { ValueMap } from '../../data/value';
+import { ServerMap } from '../../pebble/placeholders';
 import { child, itemsOf, wordOf, type YamlNode } from '../yaml';
 import { asText, type Properties } from './properties';
 
 export type Labels = ReadonlyMap<string, string>;
+
+/** The labels under `system` that a server sets, by how the execution was started. */
+const SYSTEM_LABELS = new Set(
+  'username from app readOnly restarted replay replayed simulatedExecution test killSwitch mcpServerId mcpSessionId'.split(
+    ' ',
+  ),
+);
 
 /** Labels are written as a map, or as a list of `key` and `value`. */
 function pairsOf(node: YamlNode | undefined): (readonly [YamlNode | undefined, YamlNode | undefined])[] {
@@ -35,7 +43,8 @@ export function labelsVariable(labels: Labels): ValueMap {
     const path = name.split('.');
     if (value !== '') holderAt(root, path.slice(0, -1)).set(path.at(-1) ?? name, value);
   }
-  return root;
+  const mayHave = (key: string): boolean => SYSTEM_LABELS.has(key) && !labels.has(`system.${key}`);
+  return root.set('system', new ServerMap(holderAt(root, ['system']), 'label', 'system.', mayHave));
 }
 
 /** The map at a path, which is made if it is not there. */

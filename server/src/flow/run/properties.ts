@@ -4,6 +4,7 @@ import type { Value, ValueMap } from '../../data/value';
 import { PebbleError } from '../../pebble/errors';
 import type { Environment } from '../../pebble/library/builtin';
 import { parseTemplate } from '../../pebble/parse';
+import { decidingOn, placeholdersIn, requireKnownJson } from '../../pebble/placeholders';
 import { printed, render, type Rendered } from '../../pebble/render';
 import type { ScalarText } from '../../text/scalar';
 import { textOf } from '../../text/span';
@@ -25,6 +26,13 @@ export class Properties {
     return (await this.rendered(node)).text;
   }
 
+  /** Text that decides which way the flow takes. */
+  async choice(node: YamlNode): Promise<string> {
+    const text = await this.text(node);
+    for (const caveat of decidingOn(placeholdersIn(text))) this.environment.caveat?.(caveat);
+    return text;
+  }
+
   rendered(node: YamlNode): Promise<Rendered> {
     const scalar = node.kind === 'scalar' && typeof node.value === 'string' ? node.text : undefined;
     return this.render(printed(valueOf(node)), node, scalar);
@@ -32,9 +40,10 @@ export class Properties {
 
   /** Keys and text are rendered one by one and stay text. One template for the whole map is read as JSON. */
   async map(node: YamlNode): Promise<ValueMap> {
-    const value =
-      node.kind === 'map' ? await this.leaves(node) : tryReadJson(await this.text(node), { ignoreRest: true });
+    const text = node.kind === 'map' ? undefined : await this.text(node);
+    const value = text === undefined ? await this.leaves(node) : tryReadJson(text, { ignoreRest: true });
     if (value instanceof Map) return value;
+    requireKnownJson(text ?? '');
     throw StepFailure.at(node, 'This property must be a map, or a template that prints one.');
   }
 

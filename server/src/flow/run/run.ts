@@ -42,6 +42,8 @@ export class Run {
   readonly random: () => number;
   /** The URIs of the scenario's files, by name. */
   readonly files: ValueMap;
+  /** Those that belong to no step. */
+  readonly caveats = new Set<string>();
   private executions = 0;
 
   constructor(

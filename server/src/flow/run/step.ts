@@ -1,7 +1,10 @@
+import type { Content } from '../../data/content';
 import { readDuration } from '../../data/time';
 import type { ValueMap } from '../../data/value';
 import type { TaskMock } from '../../payloads/scenario';
+import { PebbleError } from '../../pebble/errors';
 import { isTruthyText } from '../../pebble/operators';
+import { placeholdersIn, requireKnown } from '../../pebble/placeholders';
 import type { Task } from '../task';
 import type { YamlNode } from '../yaml';
 import { StepFailure } from './failure';
@@ -32,7 +35,8 @@ export class Step {
     this.task = taskRun.task;
     this.world = taskRun.place.world;
     const observations = this.isQuick ? undefined : report.observations;
-    this.properties = new Properties(this.world.environment(taskRun, isInWorker), observations);
+    const caveat = (text: string): void => this.caveat(text);
+    this.properties = new Properties({ ...this.world.environment(taskRun, isInWorker), caveat }, observations);
   }
 
   /** Whether nobody will look at the values on the way. */
@@ -52,6 +56,21 @@ export class Step {
   /** The children under `tasks` that are not disabled. */
   get children(): Task[] {
     return (this.task.branches.get('tasks') ?? []).filter((task) => !task.isOn('disabled'));
+  }
+
+  /** Gives the URI of a new file of this execution. */
+  store(name: string, content: string | Content): string {
+    return this.storage.put(name, content, this.world);
+  }
+
+  /** Fails the step at `property` if the file is gone. */
+  open(uri: string, property: string): Content {
+    try {
+      return this.storage.open(uri);
+    } catch (error) {
+      if (!(error instanceof PebbleError)) throw error;
+      return this.failAt(property, error.message);
+    }
   }
 
   required(name: string): YamlNode {
@@ -87,7 +106,7 @@ export class Step {
 
   /** A condition's truth, and words for it that show the text when that is not plain `true` or `false`. */
   async condition(name: string, properties = this.properties): Promise<{ holds: boolean; summary: string }> {
-    const text = await properties.text(this.required(name));
+    const text = await properties.choice(this.required(name));
     const holds = isTruthyText(text);
     this.reach(`${name} ${holds}`);
     const detail = text.trim() === String(holds) ? '' : `: it renders as ${JSON.stringify(text.trim())}`;
@@ -142,7 +161,8 @@ export class Step {
     const text = node && (await this.properties.text(node)).trim();
     if (!node || !text) return undefined;
     const result = read(text);
-    if (result === undefined) throw StepFailure.at(node, `This must be ${wanted}, but is ${JSON.stringify(text)}.`);
-    return result;
+    if (result !== undefined) return result;
+    requireKnown(placeholdersIn(text));
+    throw StepFailure.at(node, `This must be ${wanted}, but is ${JSON.stringify(text)}.`);
   }
 }

@@ -1,5 +1,5 @@
 import { contentOf, type Content, type ContentWriter } from '../../data/content';
-import { NotSimulated, type Need } from '../../pebble/errors';
+import { NotSimulated, PebbleError, type Need } from '../../pebble/errors';
 import type { StoredFiles } from '../../pebble/library/builtin';
 import { code } from '../../text/words';
 import type { RunHost } from './host';
@@ -15,21 +15,48 @@ const MAX_UNREAD = 2 ** 19;
 const MAX_TEXT_SIZE = 64 * 2 ** 20;
 const NAMESPACE_FILE = /^kestra:\/\/\/(?:[^/]+\/)+?_files\/(.*)$/;
 
+/** The execution that has stored a file. */
+interface Owner {
+  readonly id: string;
+  readonly level: number;
+  readonly isIteration: boolean;
+}
+
 /** Kestra's internal storage, for one run and its subflows. */
 export class Storage implements StoredFiles {
   private readonly files = new Map<string, Content>();
 
+  private readonly owners = new Map<string, Owner>();
+  /** By URI, the task that has deleted it, and whether that is certain. */
+  private readonly purged = new Map<string, { readonly by: string; readonly isCertain: boolean }>();
+
   constructor(readonly host: RunHost) {}
 
-  /** Gives the file's URI. */
-  put(name: string, content: string | Content): string {
+  /** Gives the file's URI. With no owner, it is one that the first execution starts with. */
+  put(name: string, content: string | Content, owner?: Owner): string {
     const uri = `kestra:///local/${this.files.size + 1}/${encodeURIComponent(name.toWellFormed())}`;
     this.files.set(uri, typeof content === 'string' ? contentOf(content) : content);
+    if (owner) this.owners.set(uri, owner);
     return uri;
   }
 
-  /** `undefined` for a namespace file that is not in the workspace. Of any other address, nothing is known. */
+  /** Deletes the files of one execution. Whether the iterations of a `Loop` share theirs with it is not known. */
+  purge(by: string, purger: Owner): void {
+    for (const uri of [PAYLOAD_URI, ...this.files.keys()]) {
+      const owner = this.owners.get(uri);
+      if ((owner ? owner.id !== purger.id : purger.level > 0) || this.purged.get(uri)?.isCertain) continue;
+      this.purged.set(uri, { by, isCertain: owner === purger || !(owner?.isIteration || purger.isIteration) });
+    }
+  }
+
+  /** `undefined` for a purged file, or a namespace file that is not in the workspace. Of any other address, nothing is known. */
   find(uri: string): Content | undefined {
+    const purge = this.purged.get(uri);
+    if (purge?.isCertain) return undefined;
+    if (purge)
+      throw new NotSimulated(
+        `It is not known whether ${code(purge.by)} deletes files across the bounds of a \`Loop\`.`,
+      );
     const content = uri === PAYLOAD_URI ? this.host.payload : this.files.get(uri);
     if (content) return content;
     const path = NAMESPACE_FILE.exec(uri)?.[1];
@@ -44,6 +71,8 @@ export class Storage implements StoredFiles {
   open(uri: string): Content {
     const content = this.find(uri);
     if (content) return content;
+    const purge = this.purged.get(uri);
+    if (purge) throw new PebbleError(`The file ${uri} is not found: ${code(purge.by)} has deleted it.`);
     throw new NotSimulated(
       `The namespace file ${code(NAMESPACE_FILE.exec(uri)?.[1] ?? uri)} is not beside the flow, in \`_files/\` or at the root of the workspace.`,
     );

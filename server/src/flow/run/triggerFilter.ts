@@ -23,7 +23,7 @@ export async function refusalOf(trigger: Task, properties: Properties): Promise<
     return { span, message, isDeliberate: !isBroken };
   };
   const when = trigger.property('when');
-  const text = when && (await attempted(properties.text(when)));
+  const text = when && (await attempted(properties.choice(when)));
   if (when && text !== undefined && (text instanceof StepFailure || !isTruthyText(text)))
     return refusal(when, '`when`', text instanceof StepFailure ? text : 'is false');
   for (const condition of itemsOf(trigger.property('conditions'))) {
@@ -42,7 +42,7 @@ async function holds(condition: YamlNode, properties: Properties): Promise<boole
   const kind = kindOf(condition);
   const text = async (key: string): Promise<string> => {
     const node = child(condition, key);
-    if (node) return (await properties.text(node)).trim();
+    if (node) return (await properties.choice(node)).trim();
     return key === 'date' ? properties.again('{{ trigger.date }}', condition) : '';
   };
   const read = <Result>(written: string, reader: (text: string) => Result | undefined): Result => {

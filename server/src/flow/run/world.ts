@@ -1,7 +1,7 @@
 import { mapOf, type Value, type ValueMap } from '../../data/value';
 import { NotSimulated, OpenMap } from '../../pebble/errors';
 import type { Environment } from '../../pebble/library/builtin';
-import { placeholder } from '../../pebble/placeholders';
+import { placeholder, ServerMap } from '../../pebble/placeholders';
 import type { Flow } from '../flow';
 import { isCoreFlow } from '../typeNames';
 import { child, valueOf } from '../yaml';
@@ -51,8 +51,17 @@ export class World {
     this.labels = loopOf?.labels ?? new Map();
     if (!loopOf) {
       const correlationId = caller?.labels.get('system.correlationId') ?? this.id;
-      this.addLabels(new Map([...writtenLabels(child(flow.node, 'labels')), ['system.correlationId', correlationId]]));
+      const given = [...(caller ? [] : run.scenario.server.labels)].map(
+        ([key, value]) => [key, asText(value ?? '')] as const,
+      );
+      this.addLabels(
+        new Map([...writtenLabels(child(flow.node, 'labels')), ['system.correlationId', correlationId], ...given]),
+      );
     }
+  }
+
+  get isIteration(): boolean {
+    return this.origin.loopOf !== undefined;
   }
 
   /** For what belongs to the flow rather than to a task. */
@@ -72,6 +81,7 @@ export class World {
       secret: (key) => asText(run.scenario.secrets.get(key) ?? placeholder('secret', key)),
       kv: (key, namespace) =>
         namespace === undefined ? run.kv.inherited(flow.namespace, key) : run.kv.get(namespace, key),
+      caveat: (text) => run.caveats.add(text),
       errorLogs: isInWorker ? () => [...this.errors] : undefined,
     };
   }
@@ -94,7 +104,7 @@ export class World {
 
   logError(taskRun: TaskRun, message: string): void {
     // An iteration of a Loop logs under an id of its own, which `errorLogs()` never asks for.
-    if (this.errors.length >= MAX_ERROR_LOGS || this.origin.loopOf) return;
+    if (this.errors.length >= MAX_ERROR_LOGS || this.isIteration) return;
     this.errors.push(
       mapOf({
         namespace: this.flow.namespace,
@@ -117,8 +127,7 @@ export class World {
 
   private firstVariables(): ValueMap {
     const { flow, run } = this;
-    const placeholders = (kind: 'env' | 'global' | 'kestra'): ValueMap =>
-      new OpenMap([], (key) => (key === undefined ? undefined : placeholder(kind, key)));
+    const { envs, globals, kestra } = run.scenario.server;
     const variables = child(flow.node, 'variables');
     return mapOf({
       flow: mapOf({ id: flow.id, namespace: flow.namespace, revision: 1, tenantId: 'main' }),
@@ -126,9 +135,9 @@ export class World {
       inputs: inputsMap(flow),
       vars: variables && valueOf(variables),
       files: run.files.size > 0 ? run.files : undefined,
-      envs: placeholders('env'),
-      globals: placeholders('global'),
-      kestra: mapOf({ environment: '<kestra:environment>', url: '<kestra:url>' }),
+      envs: new ServerMap(envs, 'env'),
+      globals: new ServerMap(globals, 'global'),
+      kestra: new Map([...['environment', 'url'].map((key) => [key, placeholder('kestra', key)] as const), ...kestra]),
     });
   }
 

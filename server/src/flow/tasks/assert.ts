@@ -20,7 +20,7 @@ export const assert: TaskType = {
   async run(step) {
     const conditions = itemsOf(step.required('conditions'));
     for (const condition of conditions) {
-      const text = await attempted(step.properties.text(condition));
+      const text = await attempted(step.properties.choice(condition));
       const subject = `Assertion \`${wordOf(condition)}\` failed`;
       step.reach(String(typeof text === 'string' && isTruthyText(text)), condition.start);
       if (text instanceof StepFailure) step.log(`${subject}, failed to render \`${text.message}\``, 'ERROR');

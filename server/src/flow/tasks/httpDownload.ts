@@ -38,7 +38,7 @@ export const httpDownload: TaskType = {
     const name =
       (await step.text('saveAs')) ?? id + (/(?<!\/)\/[^/?#]*(\.\w+)(?:[?#]|$)/.exec(request.uri)?.[1] ?? '.tmp');
     const length = size === undefined ? undefined : BigInt(size);
-    const outputs = mapOf({ uri: step.storage.put(name, content), code, length, headers });
+    const outputs = mapOf({ uri: step.store(name, content), code, length, headers });
     const isUnknown = (output?: string): boolean =>
       output === 'headers' || (size === undefined && (output ?? 'length') === 'length');
     step.setOutputs(unknownOutputs(id, outputs, isUnknown, 'no mock gives'));
@@ -48,9 +48,9 @@ export const httpDownload: TaskType = {
 };
 
 /** A mock gives the file as `body`, or as `uri`: a stored file's address, or else what it holds. */
-function givenContent({ mock, storage }: Step, body: string | undefined): Content | undefined {
-  const uri = mock?.outputs.get('uri') ?? undefined;
-  if (typeof uri === 'string' && uri.startsWith('kestra://')) return storage.open(uri);
+function givenContent(step: Step, body: string | undefined): Content | undefined {
+  const uri = step.mock?.outputs.get('uri') ?? undefined;
+  if (typeof uri === 'string' && uri.startsWith('kestra://')) return step.open(uri, 'uri');
   const text = body ?? (uri === undefined || uri === '' ? undefined : asText(uri));
   return text === undefined ? undefined : contentOf(text);
 }

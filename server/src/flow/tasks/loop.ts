@@ -108,5 +108,5 @@ function itemVariable(own: ValueMap, outer: Value | undefined): ValueMap {
 }
 
 function stored(step: Step, outputs: ValueMap): ValueMap {
-  return mapOf({ uri: step.storage.put('outputs.ion', new RecordPrinter('ion').print(outputs)) });
+  return mapOf({ uri: step.store('outputs.ion', new RecordPrinter('ion').print(outputs)) });
 }

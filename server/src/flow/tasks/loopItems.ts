@@ -1,5 +1,6 @@
 import { tryReadJson } from '../../data/readJson';
 import { isNumeric, kindOf, type Value } from '../../data/value';
+import { requireKnownJson } from '../../pebble/placeholders';
 import { printed } from '../../pebble/render';
 import { abbreviate, count } from '../../text/words';
 import { StepFailure } from '../run/failure';
@@ -52,6 +53,7 @@ export async function itemsIn(step: Step, node: YamlNode, takesMap: boolean, tex
   if (takesMap && values instanceof Map)
     return { items: [...values].map(([key, value]) => ({ key, value: textOf(value) })) };
   if (!Array.isArray(values)) {
+    if (values === undefined) requireKnownJson(source ?? '');
     const found = values === undefined ? JSON.stringify(abbreviate(source ?? '', 60)) : kindOf(values);
     throw StepFailure.at(node, `The values of a loop must be a list${takesMap ? ' or a map' : ''}, but are ${found}.`);
   }

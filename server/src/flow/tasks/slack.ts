@@ -2,6 +2,7 @@ import { noOutputs } from '../types/typedStep';
 import { printJson } from '../../data/print';
 import { JsonError, readJson, tryReadJson } from '../../data/readJson';
 import { mapOf, valueAt, type Value } from '../../data/value';
+import { requireKnownJson } from '../../pebble/placeholders';
 import { StepFailure } from '../run/failure';
 import type { Step } from '../run/step';
 import { SLACK } from '../typeNames';
@@ -39,6 +40,7 @@ async function payloadOf(step: Step): Promise<Value> {
       return readJson(payload, { ignoreRest: true });
     } catch (error) {
       if (!(error instanceof JsonError)) throw error;
+      requireKnownJson(payload);
       step.report.input = payload;
       step.failAt('payload', `The rendered payload is not JSON: ${error.describeIn(payload)}.`);
     }

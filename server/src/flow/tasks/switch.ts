@@ -24,7 +24,7 @@ export const switchTask: TaskType = {
     return step.join([...taken, step.task.branches.has('defaults') ? step.walk('defaults', rest) : ended(rest)]);
   },
   async run(step) {
-    const value = await resolvingState(step.properties.text(step.required('value')));
+    const value = await resolvingState(step.properties.choice(step.required('value')));
     const cases = step.task.property('cases');
     const isMatched = cases?.kind === 'map' && cases.entries.some(({ key }) => key === value);
     const branch = isMatched ? `cases.${value}` : 'defaults';

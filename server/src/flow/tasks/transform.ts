@@ -3,6 +3,7 @@ import type { Node, Tree } from '../../jsonata/ast';
 import { parseJsonata } from '../../jsonata/parse';
 import { refusalsOf } from '../../jsonata/run/dialect/refusals';
 import type { EngineSettings, Evaluation, Failure } from '../../jsonata/run/evaluate';
+import { caveatsOn, placeholdersIn, requireKnown, withPlaceholdersAs } from '../../pebble/placeholders';
 import type { Rendered } from '../../pebble/render';
 import { Lines } from '../../text/lines';
 import { textOf, type Span } from '../../text/span';
@@ -29,7 +30,12 @@ export class StepExpression {
   ) {
     this.tree = parseJsonata(rendered.text);
     const problem = this.tree.problems[0] ?? refusalsOf(this.tree)[0];
-    if (!problem) return;
+    const unknown = placeholdersIn(rendered.text);
+    if (!problem) {
+      for (const caveat of caveatsOn(unknown)) step.caveat(caveat);
+      return;
+    }
+    if (parseJsonata(withPlaceholdersAs('x', rendered.text)).problems.length === 0) requireKnown(unknown);
     const message = problem.message + this.placeOf(problem.span);
     throw new StepFailure(`Invalid JSONata expression. Error: ${message}`, this.markAt(problem.span, message));
   }
@@ -59,6 +65,7 @@ export class StepExpression {
   /** `subject` names the record. */
   fail({ message, evidence, range, isDeliberate }: Failure, subject?: string): never {
     const words = [message.replace(/\.$/, isDeliberate ? '.' : ''), evidence].filter(Boolean).join('. ');
+    if (!isDeliberate) requireKnown(placeholdersIn(words));
     const cause = (subject === undefined ? '' : `${subject}: `) + words + this.placeOf(range);
     throw new StepFailure('Failed to evaluate expression', { cause, ...this.markAt(range, cause, isDeliberate) });
   }

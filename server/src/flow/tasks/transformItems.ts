@@ -39,7 +39,7 @@ export const transformItems: TaskType = {
     const input = await inputOf(step);
     const batch = new Batch(step, expression, await expression.settings(), await step.flag('explodeArray', true));
     const { content, records } = await batch.run(input);
-    const uri = step.storage.put(`${step.task.id}.ion`, content);
+    const uri = step.store(`${step.task.id}.ion`, content);
     step.setOutputs(mapOf({ uri, processedItemsTotal: records.count }));
     const [first] = records.first;
     const sample = first === undefined ? '' : `: ${summarize(readJson(first))}${records.count > 1 ? ' …' : ''}`;
@@ -62,7 +62,7 @@ async function inputOf(step: Step): Promise<Content> {
   if (givenInput !== undefined) return storage.host.payload ?? contentOf(givenInput);
   const uri = await step.properties.text(step.required('from'));
   const illegal = /[\s"<>\\^`{|}]/.exec(withPlaceholdersAs('', uri));
-  if (!illegal && /^(?:kestra:|<)/.test(uri)) return storage.open(uri);
+  if (!illegal && /^(?:kestra:|<)/.test(uri)) return step.open(uri, 'from');
   const message = illegal
     ? `Illegal character at index ${illegal.index}: ${abbreviate(uri, 200)}`
     : `Invalid internal storage ${/^[a-z][\w+.-]*:/i.test(uri) ? 'scheme' : 'uri'}, got uri '${uri}'`;

@@ -6,6 +6,7 @@ import { summarize } from '../../data/print';
 import { JsonError, readJson } from '../../data/readJson';
 import { withoutNulls, type Value } from '../../data/value';
 import { compileJsonata, evaluateRemembering } from '../../jsonata/run/evaluate';
+import { caveatsOn, placeholdersIn, requireKnownJson } from '../../pebble/placeholders';
 import type { Step } from '../run/step';
 import { TRANSFORM_VALUE } from '../typeNames';
 import type { TaskType } from './taskType';
@@ -30,6 +31,7 @@ export const transformValue: TaskType = {
       : evaluateRemembering(expression.tree, input, settings));
     const { value, failure } = evaluation;
     expression.show(evaluation);
+    for (const caveat of caveatsOn(placeholdersIn(report.input ?? ''))) step.caveat(caveat);
     if (failure) expression.fail(failure);
     const stored = withoutNulls(value ?? null);
     step.setOutputs(new Map([['value', stored]]));
@@ -48,6 +50,7 @@ async function inputOf(step: Step): Promise<Value | undefined> {
     return text.trim() === '' ? undefined : step.isQuick ? read() : inputs(text, read);
   } catch (error) {
     if (!(error instanceof JsonError)) throw error;
+    requireKnownJson(text);
     const summary = `\`from\` is not JSON: ${error.describeIn(text)}.`;
     return step.failAt('from', 'Failed to parse the JSON object passed through the `from` property.', {
       cause: summary,

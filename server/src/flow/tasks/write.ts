@@ -16,7 +16,7 @@ export const write: TaskType = {
     const content = await step.properties.text(step.required('content'));
     const extension = (await step.text('extension')) || '.tmp';
     const name = step.task.id + (extension.startsWith('.') ? '' : '.') + extension;
-    step.setOutputs(mapOf({ uri: step.storage.put(name, content) }));
+    step.setOutputs(mapOf({ uri: step.store(name, content) }));
     step.report.input = content;
     step.report.summary = `stores ${count(Buffer.byteLength(content), 'byte')} as ${name}`;
   },

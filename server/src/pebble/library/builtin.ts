@@ -7,7 +7,7 @@ import { isCharacter } from '../java';
 
 /** Internal storage and namespace files. */
 export interface StoredFiles {
-  /** `undefined` for a namespace file that is not there. */
+  /** `undefined` for a namespace file that is not there, or a file that was purged. */
   find(uri: string): Content | undefined;
   open(uri: string): Content;
   read(uri: string): string;
@@ -23,6 +23,8 @@ export interface Environment {
   secret(key: string): string;
   /** `undefined` if the scenario does not say. */
   kv(key: string, namespace?: string): Value | undefined;
+  /** Hears that a result may differ from Kestra's. */
+  readonly caveat?: (text: string) => void;
   /** Absent where Kestra renders outside a worker. */
   readonly errorLogs?: () => Value[];
 }

@@ -1,9 +1,9 @@
 /** AES-GCM with a key in Base64. The text is the nonce, the cipher text and the tag, in Base64 too. */
 import { createCipheriv, createDecipheriv, type CipherGCMTypes } from 'node:crypto';
-import { NotSimulated, PebbleError } from '../errors';
+import { PebbleError } from '../errors';
 import type { Builtin, Builtins, Call } from './builtin';
 import { randomBytes } from './random';
-import { holdsPlaceholder } from '../placeholders';
+import { placeholdersIn, requireKnown } from '../placeholders';
 
 const NONCE_BYTES = 12;
 const TAG_BYTES = 16;
@@ -22,11 +22,7 @@ function withKey(parameter: string, apply: Cipher): Builtin {
     apply: (_, call) => {
       const text = call.value(parameter);
       if (text === null || text === '') return text;
-      if (holdsPlaceholder(call.text('key') + call.text(parameter))) {
-        throw new NotSimulated(
-          `\`${call.name}\` gets a secret here. Give it a made-up value under \`secrets\` in the fixture.`,
-        );
-      }
+      requireKnown(placeholdersIn(call.text('key') + call.text(parameter)));
       const key = Buffer.from(call.text('key'), 'base64');
       const algorithm = (['aes-128-gcm', 'aes-192-gcm', 'aes-256-gcm'] as const)[key.length / 8 - 2];
       if (!algorithm) throw new PebbleError(`\`${call.name}\` needs a key of 16, 24 or 32 bytes, in Base64`);

@@ -5,7 +5,6 @@ import { NotSimulated, PebbleError } from '../errors';
 import { OPERATORS, range } from '../operators';
 import type { Builtin, Builtins, Call } from './builtin';
 import { fromYaml } from './yaml';
-import { holdsPlaceholder } from '../placeholders';
 
 const MAX_RENDERING_PASSES = 100;
 
@@ -83,9 +82,6 @@ function parseJson(call: Call): Value {
   try {
     return readJson(text, { ignoreRest: true });
   } catch (error) {
-    if (error instanceof JsonError && holdsPlaceholder(text)) {
-      throw new NotSimulated('A secret is read as JSON here. Give it a made-up value under `secrets` in the fixture.');
-    }
     throw error instanceof JsonError ? new PebbleError(`Invalid json: ${error.message}`) : error;
   }
 }
