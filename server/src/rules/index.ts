@@ -24,6 +24,7 @@ import { pebbleSyntax } from './pebbleSyntax';
 import { possiblyAbsent } from './possiblyAbsent';
 import { quadraticMap } from './quadraticMap';
 import { quadraticScan } from './quadraticScan';
+import { refusedOnSave } from './refusedOnSave';
 import { rejectsOptionalField } from './rejectsOptionalField';
 import { removedInKestra2 } from './removedInKestra2';
 import { schemaViolation } from './schemaViolation';
@@ -37,6 +38,7 @@ import { unknownField } from './unknownField';
 import { unknownFunction } from './unknownFunction';
 import { unknownKey } from './unknownKey';
 import { unknownPebbleName } from './unknownPebbleName';
+import { unknownProperty } from './unknownProperty';
 import { unknownTask } from './unknownTask';
 import { unmatchedSwitch } from './unmatchedSwitch';
 import { unquotedExpression } from './unquotedExpression';
@@ -76,6 +78,7 @@ export const RULES: readonly Rule[] = [
   possiblyAbsent,
   quadraticMap,
   quadraticScan,
+  refusedOnSave,
   rejectsOptionalField,
   removedInKestra2,
   schemaViolation,
@@ -89,6 +92,7 @@ export const RULES: readonly Rule[] = [
   unknownFunction,
   unknownKey,
   unknownPebbleName,
+  unknownProperty,
   unknownTask,
   unmatchedSwitch,
   unquotedExpression,

@@ -9,6 +9,7 @@ export const missingProperty: Rule = {
   name: 'missing-property',
   severity: 'error',
   mayRefuse: true,
+  explains: ['unknown-property'],
   explanation: `A task lacks a property without which Kestra refuses to save it: \`id\` and \`type\` on any task, \`from\` and
 \`expression\` on a transform, and the required properties of the other simulated types.`,
   example: `- id: reshape\n  type: ${TRANSFORM_VALUE}\n  form: "{{ trigger.body }}"\n  expression: order.id\n`,
