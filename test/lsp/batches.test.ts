@@ -88,3 +88,12 @@ test('a flow runs again when a file that it reads comes, changes or is typed in'
   editor.client.connection.sendNotification('textDocument/didClose', { textDocument: { uri } });
   await said('saved');
 });
+
+test('a flow that does not run is checked again when the file of its expression changes', async () => {
+  const text = flowOf("{{ read('q.jsonata') }}");
+  const editor = await editing('f.yaml', { files: { 'f.yaml': text, 'q.jsonata': '$uppercas(a)' } });
+  await editor.diagnostics((found) => found[0]?.code === 'unknown-function');
+  editor.client.setText(editor.uriOf('q.jsonata'), 'a\n+', 'plaintext');
+  const [{ message }] = await editor.diagnostics((found) => found[0]?.code === 'jsonata-syntax');
+  expect(message).toContain('line 2');
+});

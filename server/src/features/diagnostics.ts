@@ -4,6 +4,7 @@ import { NO_SAMPLES, type Samples } from '../payloads/samples';
 import { RULES } from '../rules';
 import type { Finding, Rule, RuleContext, Severity } from '../rules/rule';
 import { touches } from '../text/span';
+import { withExpressionFiles } from './expressionFiles';
 import { ignoredRanges } from './ignores';
 
 export interface Diagnostic extends Finding {
@@ -17,11 +18,20 @@ export type Grades = Readonly<Record<string, Severity | 'off'>>;
 /** What a file is checked against. */
 export interface Checking {
   samplesOf(flow: Flow): Samples;
+  /** The text of a namespace file. */
+  readonly fileOf?: (name: string) => string | undefined;
   readonly grades?: Grades;
 }
 
 /** What Kestra would refuse to load is always reported. */
 export function diagnose(file: FlowFile, checking: Checking): Diagnostic[] {
+  const inlined = checking.fileOf && withExpressionFiles(file, checking.fileOf);
+  return inlined
+    ? diagnoseFile(inlined.file, checking).map((found) => inlined.back(found))
+    : diagnoseFile(file, checking);
+}
+
+function diagnoseFile(file: FlowFile, checking: Checking): Diagnostic[] {
   const ignored = ignoredRanges(file);
   return file.flows
     .flatMap((flow) => diagnoseFlow(RULES, ruleContext(flow, checking)))

@@ -5,7 +5,7 @@ import { transformTask } from './support/examples';
 export const uncheckedExpression: Rule = {
   name: 'unchecked-expression',
   severity: 'hint',
-  explanation: `The whole expression comes from a file, through \`read()\`. It runs, and a failure names its line. But it gets no
+  explanation: `The whole expression comes through \`read()\`, from a file that is not in the workspace or whose name is computed. It gets no
 diagnostics, and neither do the later steps that read its result. So no warning here does not mean that all is well.`,
   example: transformTask("{{ read('queries/orders.jsonata') }}"),
   neverFails: true,
@@ -15,7 +15,7 @@ diagnostics, and neither do the later steps that read its result. So no warning 
       if (source?.kind !== 'call' || source.name.text !== 'read') continue;
       yield {
         span: scalar.toFile(source),
-        message: 'An expression that is read from a file is run, but neither it nor its result is type-checked.',
+        message: 'This file is not found before a run, so neither its expression nor the result is type-checked.',
       };
     }
   },

@@ -68,7 +68,7 @@ export class OpenFlow {
   private folders: readonly string[] = [];
   /** The keys of its sets of fixtures, latest first. */
   private setKeys: readonly string[] = [];
-  /** Where runs have looked for files, from the last one that ended on. */
+  /** Where checks and runs have looked for files, from the last run that ended on. */
   private reads = new Set<string>();
   private isClosed = false;
 
@@ -187,11 +187,13 @@ export class OpenFlow {
     const source = { path: this.path, file };
     const checking = workspace.checking(source);
     const types = file.flows.map((flow) => FlowTypes.of(flow, checking.samplesOf(flow)));
+    const reads = new Set<string>();
+    const diagnostics = workspace.diagnose(source, (path) => this.noteRead(path, reads));
     const isRunning = runs.some((run) => this.shouldRun(run));
     const snapshot: Snapshot = {
       ...source,
       version: this.version,
-      diagnostics: workspace.diagnose(source),
+      diagnostics,
       types,
       runs,
       isRunning,
@@ -203,7 +205,7 @@ export class OpenFlow {
     this.host.onChange(snapshot);
     if (isRunning)
       snapshot.settled = new Promise((settle) => {
-        this.lastEnded = this.runAll(snapshot, this.aborter.signal, settle)
+        this.lastEnded = this.runAll(snapshot, reads, this.aborter.signal, settle)
           .catch((error: unknown) => this.host.onError(error))
           .then(settle);
       });
@@ -223,11 +225,15 @@ export class OpenFlow {
     return this.wantsRuns ?? (this.host.autoRun() && hasData);
   }
 
-  private async runAll(snapshot: Snapshot, outdated: AbortSignal, settle: () => void): Promise<void> {
+  private async runAll(
+    snapshot: Snapshot,
+    reads: Set<string>,
+    outdated: AbortSignal,
+    settle: () => void,
+  ): Promise<void> {
     // The run before is ending or being stopped. To wait for it keeps fast typing to one worker.
     await this.lastEnded;
     const runs = [...snapshot.runs];
-    const reads = new Set<string>();
     const show = (batch: Batch | undefined): void => {
       if (outdated.aborted) return;
       Object.assign(snapshot, { runs: [...runs], isRunning: false, batch });

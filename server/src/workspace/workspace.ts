@@ -3,9 +3,11 @@ import type { RunResult } from '../features/flowRun';
 import type { Flow, FlowFile } from '../flow/flow';
 import { FixtureError, type FixtureText } from '../payloads/fixture';
 import { NO_SAMPLES, type Samples } from '../payloads/samples';
+import { NotSimulated } from '../pebble/errors';
 import { SampleStore } from './sampleStore';
-import { Files } from './files';
+import { FileError, Files } from './files';
 import { Fixtures, type FixtureRef } from './fixtures';
+import { findNamespaceFile } from './namespaceFiles';
 import type { RunRequest } from './running/runJob';
 import type { Place, Surroundings } from './running/runHost';
 import { RunRecorder, type Preview } from './running/runRecorder';
@@ -62,14 +64,31 @@ export class Workspace {
     return this.folderSettings.get(this.rootsOf(flowPath)[0] ?? '') ?? this.settings;
   }
 
-  diagnose(source: FlowSource): Diagnostic[] {
-    return diagnose(source.file, this.checking(source));
+  diagnose(source: FlowSource, onRead?: RunJob['onRead']): Diagnostic[] {
+    return diagnose(source.file, this.checking(source, onRead));
   }
 
-  checking({ path }: FlowSource): Checking {
+  checking({ path }: FlowSource, onRead?: RunJob['onRead']): Checking {
     const samplesOf = (flow: Flow): Samples =>
       path === undefined ? NO_SAMPLES : this.samples.samplesOf(path, this.fixtures.of(path, flow));
-    return { samplesOf, grades: this.settingsOf(path).rules };
+    const fileOf = path === undefined ? undefined : (name: string) => this.namespaceFile(name, path, onRead);
+    return { samplesOf, fileOf, grades: this.settingsOf(path).rules };
+  }
+
+  /** Why one cannot be read is for a run to say. */
+  private namespaceFile(name: string, flowPath: string, onRead: RunJob['onRead']): string | undefined {
+    try {
+      const path = findNamespaceFile(name, {
+        flowPath,
+        roots: this.rootsOf(flowPath),
+        edited: this.files.edited,
+        onRead,
+      });
+      return path === undefined ? undefined : this.files.read(path);
+    } catch (error) {
+      if (error instanceof FileError || error instanceof NotSimulated) return undefined;
+      throw error;
+    }
   }
 
   async run({ path, file }: FlowSource, job: RunJob): Promise<RunResult> {

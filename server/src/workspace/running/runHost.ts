@@ -1,6 +1,6 @@
 /** The workspace as a run in a worker sees it. Nothing outside it is read on a flow's say-so. */
 import { mkdirSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import { contentOf, type Content } from '../../data/content';
 import type { RecordFormat } from '../../data/printRecord';
 import type { Flow, FlowFile } from '../../flow/flow';
@@ -9,7 +9,8 @@ import type { Task } from '../../flow/task';
 import type { FixtureText } from '../../payloads/fixture';
 import { NotSimulated } from '../../pebble/errors';
 import { code } from '../../text/words';
-import { confinedTo, FileError, Files, isFile, isUnder } from '../files';
+import { FileError, Files } from '../files';
+import { findNamespaceFile } from '../namespaceFiles';
 import { searchFlow } from './flowSearch';
 import { FileWriter } from './scratch';
 
@@ -76,18 +77,8 @@ export class WorkspaceHost implements RunHost {
   file(name: string): Content | undefined {
     const { flowPath, roots, edited } = this.surroundings;
     if (flowPath === undefined) return undefined;
-    const isInside = confinedTo(roots);
-    const here = dirname(flowPath);
-    const root = roots.find((folder) => isUnder(folder, flowPath)) ?? here;
-    // Kestra's git sync keeps `_files/` beside the folder of flows.
-    const beside = here === root ? [] : [join(dirname(here), '_files')];
-    for (const folder of new Set([here, join(here, '_files'), ...beside, join(root, '_files'), root])) {
-      const path = join(folder, name);
-      if (!isInside(path)) throw new NotSimulated(`${code(name)} leads outside the workspace, so it is not read.`);
-      this.subject.onRead(path);
-      if (edited.has(path) || isFile(path)) return explained(name, this.files.content(path));
-    }
-    return undefined;
+    const path = findNamespaceFile(name, { flowPath, roots, edited, onRead: this.subject.onRead });
+    return path === undefined ? undefined : explained(name, this.files.content(path));
   }
 
   movesOn(): void {
