@@ -94,7 +94,7 @@ describe('types', () => {
     [task('v', 'execution.SetVariables', 'variables: { added: 1 }') + say('s', '{{ vars.added }} {{ vars.«addde» }}')],
     [give, `${declared}\nafterExecution:\n${say('s', '{{ execution.outputs.total }} {{ execution.outputs.«totl» }}')}`],
   ])('reach into the rest of a flow: %#', (tasks, rest) => {
-    checkMarked(flowOf(tasks, rest), options);
+    checkMarked(flowOf(tasks, rest), { ...options, version: tasks.includes('flow.Loop') ? '2.0' : '1.3' });
   });
 });
 

@@ -81,6 +81,15 @@ describe('a value that only the server knows', () => {
   });
 });
 
+test('a failure that comes from the made-up answer 200 says so', async () => {
+  const call = task('c', 'http.Request', 'uri: https://example.com', 'options: { allowedResponseCodes: [201] }');
+  expect((await run(flowOf(call))).step.c.caveats).toEqual([expect.stringContaining('made up')]);
+});
+
+test('a flow with no inputs has no `inputs`', async () => {
+  expect((await said('{{ inputs is defined }}')).logs).toEqual(['false']);
+});
+
 describe('a purge', () => {
   const write = (id) => task(id, 'storage.Write', 'content: "1"');
   const purge = task('p', 'storage.PurgeCurrentExecutionFiles');

@@ -43,7 +43,7 @@ export function scenarioInputs({ flow, run }: World): ValueMap {
 export async function resolveInputs(world: World, given: ValueMap, isComplete: boolean): Promise<void> {
   const { flow } = world;
   const inputs = inputsMap(flow);
-  world.variables.set('inputs', inputs);
+  if (declaredInputs(flow).size > 0) world.variables.set('inputs', inputs);
   for (const [id, declaration] of declaredInputs(flow)) {
     const defaults = child(declaration, 'defaults');
     let value = stated(given.get(id), declaration, flow);

@@ -5,7 +5,7 @@ import { placeholder, ServerMap } from '../../pebble/placeholders';
 import type { Flow } from '../flow';
 import { isCoreFlow } from '../typeNames';
 import { child, valueOf } from '../yaml';
-import { inputsMap } from './inputs';
+import { declaredInputs, inputsMap } from './inputs';
 import { holderAt, labelsVariable, writtenLabels, type Labels } from './labels';
 import { asText, Properties } from './properties';
 import type { Run } from './run';
@@ -132,7 +132,7 @@ export class World {
     return mapOf({
       flow: mapOf({ id: flow.id, namespace: flow.namespace, revision: 1, tenantId: 'main' }),
       execution: this.execution,
-      inputs: inputsMap(flow),
+      inputs: declaredInputs(flow).size > 0 ? inputsMap(flow) : undefined,
       vars: variables && valueOf(variables),
       files: run.files.size > 0 ? run.files : undefined,
       envs: new ServerMap(envs, 'env'),

@@ -52,6 +52,8 @@ export async function exchange(step: Step): Promise<Response & { request: HttpRe
   const response = responseOf(step, `${request.method} ${request.uri}`);
   const { code, body, summary } = response;
   if (await isAccepted(step, code)) return { ...response, request };
+  if (!step.mock?.outputs.has('code'))
+    step.caveat('The answer 200 is made up, and is not among `allowedResponseCodes`. A mock can give the real `code`.');
   const message = `Failed http request with response code '${code}'${body === undefined ? '' : ` and body:\n${body}`}`;
   throw new StepFailure(message, { summary });
 }
