@@ -16,6 +16,8 @@ test.each([
   flowOf(dag('', 't0, «t9»')),
   flowOf(dag('«t1»', '«t0»', 't1')),
   flowOf(dag('«t0»')),
+  flowOf(task('«s»', 'flow.Subflow', 'namespace: demo', 'flowId: test')),
+  flowOf(say('a', 'm'), 'inputs: [{ id: a, type: INT }, { id: «a», type: INT }]'),
   flowOf(task('«l»', 'flow.Loop', 'values: [a]', 'tasks:', say('a', 'm'))),
   flowOf(say('a', 'm')).replace('key: abc', 'key: abc\n    when: «"{{ trigger.body.a }}"»'),
 ])('Kestra 1.3 refuses %s', (text) => {

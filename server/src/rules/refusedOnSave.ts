@@ -17,8 +17,9 @@ export const refusedOnSave: Rule = {
   name: 'refused-on-save',
   severity: 'error',
   mayRefuse: true,
-  explanation: `Kestra would not save the flow. An id or the namespace has a character that is not allowed, or a task of a \`Dag\` waits
-for itself or for one that is not there. With the version set to \`1.3\`, also \`Loop\` and a trigger's \`when\`, which came with 2.0.`,
+  explanation: `Kestra would not save the flow. An id or the namespace has a character that is not allowed; two triggers, inputs or
+outputs share an id; a \`Subflow\` calls its own flow; or a task of a \`Dag\` waits for itself or for one that is not there.
+With the version set to \`1.3\`, also \`Loop\` and a trigger's \`when\`, which came with 2.0.`,
   example: `- id: log.order\n  type: ${CORE}log.Log\n  message: Accepted\n`,
   *check({ flow }) {
     if (flow.document.problems.length > 0) return;
@@ -29,10 +30,19 @@ for itself or for one that is not there. With the version set to \`1.3\`, also \
 function* refusalsOf(flow: Flow): Generator<Finding> {
   yield* badName("A flow's id", child(flow.node, 'id'));
   yield* badName('A namespace', child(flow.node, 'namespace'));
+  for (const key of ['triggers', 'inputs', 'outputs']) yield* duplicatesUnder(key, flow);
   const isOld = flow.versionSetting === '1.3';
   for (const task of flow.tasks) {
     yield* badName("A task's id", child(task.node, 'id'));
     if (isCoreFlow(task.type, 'Dag')) yield* badDependencies(task);
+    const [namespace, id] = ['namespace', 'flowId'].map((key) => wordOf(task.property(key)));
+    if (
+      isCoreFlow(task.type, 'Subflow') &&
+      namespace === flow.namespace &&
+      id === flow.id &&
+      !task.property('revision')
+    )
+      yield { span: task.label, message: 'A flow cannot call itself.' };
     if (isOld && isCoreFlow(task.type, 'Loop'))
       yield { span: task.label, message: 'Kestra 1.3 has no `Loop`. It has `ForEach` instead.' };
   }
@@ -46,6 +56,17 @@ function* badName(subject: keyof typeof NAMES, node: YamlNode | undefined): Gene
   const [pattern, words] = NAMES[subject];
   if (node?.kind === 'scalar' && typeof node.value === 'string' && !pattern.test(node.value))
     yield { span: node, message: `${subject} can have only ${words}, and starts with a letter or digit.` };
+}
+
+function* duplicatesUnder(key: string, flow: Flow): Generator<Finding> {
+  const seen = new Set<string>();
+  for (const item of itemsOf(child(flow.node, key))) {
+    const node = child(item, 'id');
+    const id = wordOf(node);
+    if (!node || id === undefined) continue;
+    if (seen.has(id)) yield { span: node, message: `Another of the ${code(key)} has the id ${code(id)}.` };
+    seen.add(id);
+  }
 }
 
 function* badDependencies(dag: Task): Generator<Finding> {
