@@ -2,7 +2,7 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { longFlow, order } from './inputs.mjs';
-import { CLI, median, timeProcess } from './measure.mjs';
+import { CLI, inTurns, median, timeProcess } from './measure.mjs';
 
 const PARSE_ONLY = `const fs = require('fs'), folder = process.argv[1];
   for (const name of fs.readdirSync(folder)) require('yaml').parseAllDocuments(fs.readFileSync(folder + '/' + name, 'utf8'));`;
@@ -15,11 +15,9 @@ export async function checking({ report, folder, write }) {
   }
 
   const checkAll = async (name, flows, rounds, goal) => {
-    const against = {
-      name: 'parsing with `yaml` alone',
-      time: await median(rounds, () => timeProcess(['-e', PARSE_ONLY, flows])),
-    };
-    const time = await median(rounds, () => timeProcess([CLI, 'check', flows], [0, 1]));
+    const samplers = [() => timeProcess([CLI, 'check', flows], [0, 1]), () => timeProcess(['-e', PARSE_ONLY, flows])];
+    const [time, theirs] = await inTurns(rounds, samplers);
+    const against = { name: 'parsing with `yaml` alone', time: theirs };
     report(`\`check\`, ${readdirSync(flows).length.toLocaleString('en-US')} ${name}`, time, { against, goal });
   };
   if (process.env.FLOWS) await checkAll('real flows', process.env.FLOWS, 7, { times: 0.5 });

@@ -4,7 +4,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { example, longFlow, order } from './inputs.mjs';
-import { median, startOurs, startPeer, timed } from './measure.mjs';
+import { inTurns, median, startOurs, startPeer, timed } from './measure.mjs';
 
 const [DIAGNOSTICS, RUN_THROUGH] = ['textDocument/publishDiagnostics', 'jsonataFlows/runThrough'];
 const hasEnded = ({ isRunning }) => !isRunning;
@@ -54,15 +54,16 @@ export function timeEdits(start, path, rounds, prepare) {
   });
 }
 
-function timeStart(start, path) {
-  return median(7, () => {
+function timeStarts(path) {
+  const sampler = (start) => () => {
     const began = performance.now();
     return withOpen(start, path, async (client, uri, text) => {
       client.setText(uri, withTypo(text));
       await client.next(DIAGNOSTICS, start === startOurs ? isTyped : undefined);
       return performance.now() - began;
     });
-  });
+  };
+  return inTurns(11, [startOurs, startPeer].map(sampler), 1);
 }
 
 /** Requests inside the first `unit_price`, each once after an edit, and the resident memory after them. */
@@ -83,7 +84,7 @@ function timeRequests(start, path, methods) {
           if (start === startOurs && !answer.includes('number')) throw new Error(`${path}: ${method} gave ${answer}`);
         });
       };
-      figures[method] = await median(9, sample, 3);
+      figures[method] = await median(21, sample, 5);
       figures.memory ??= Number(execFileSync('ps', ['-o', 'rss=', '-p', String(client.child.pid)])) / 1024;
     }
     return figures;
@@ -103,13 +104,7 @@ export async function editing({ report, write }) {
     const [path, size] = [flowOf(lines, 5), `${number(lines)} lines`];
     const compare = (work, ours, theirs, goal, unit) =>
       report(`${work}, ${size}`, ours, { against: peer(theirs), goal, unit });
-    if (lines < 20_000)
-      compare(
-        'Spawn to typed diagnostics',
-        await timeStart(startOurs, path),
-        await timeStart(startPeer, path),
-        goals.start,
-      );
+    if (lines < 20_000) compare('Spawn to typed diagnostics', ...(await timeStarts(path)), goals.start);
     const edits = await timeEdits(startOurs, path, lines < 20_000 ? 21 : 7, untilTyped);
     compare(
       'Edit to typed diagnostics',

@@ -42,6 +42,16 @@ export async function median(rounds, sample, warmUps = 0) {
   return values.slice(warmUps).sort((a, b) => a - b)[rounds >> 1];
 }
 
+/** The median of each sampler. They take turns, so that all meet the same load. */
+export async function inTurns(rounds, samplers, warmUps = 0) {
+  const taken = [];
+  for (let round = 0; round < warmUps + rounds; round++) {
+    taken.push([]);
+    for (const sample of samplers) taken[round].push(await sample());
+  }
+  return Promise.all(samplers.map((_, index) => median(rounds, (round) => taken[round][index], warmUps)));
+}
+
 /** A whole process. It must end with one of the statuses given. */
 export function timeProcess(args, statuses = [0]) {
   return timed(() => {

@@ -7,7 +7,7 @@ import { setTimeout } from 'node:timers/promises';
 import { pathToFileURL } from 'node:url';
 import { parse } from 'yaml';
 import { example, order } from './inputs.mjs';
-import { CLI, median, startOurs, timed, timeProcess } from './measure.mjs';
+import { CLI, inTurns, median, startOurs, timed, timeProcess } from './measure.mjs';
 
 const BARE_LOOP = `const fs = require('fs'), [source, folder] = process.argv.slice(1);
   (async () => {
@@ -23,22 +23,17 @@ function flowWith(count, write, name = `tests-${count}`) {
   return write(`${name}.yaml`, example('orders.yaml'));
 }
 
-/** So that both meet the same load. Gives the last two arguments of `report`. */
-async function inTurns(ours, bare, warmUps = 0) {
-  const peer = [];
-  const time = await median(7, async () => peer.push(await bare()) && ours(), warmUps);
-  const against = {
-    name: 'bare `jsonata`, the transform alone',
-    time: await median(7, (round) => peer.at(-1 - round)),
-  };
-  return [time, { goal: { times: 0.333 }, against }];
+/** Gives the last two arguments of `report`. */
+async function besideBare(ours, bare, warmUps = 0) {
+  const [time, theirs] = await inTurns(7, [ours, bare], warmUps);
+  return [time, { goal: { times: 0.333 }, against: { name: 'bare `jsonata`, the transform alone', time: theirs } }];
 }
 
 async function commandLine({ report, write }) {
   const flow = flowWith(1000, write);
   const bare = () => timeProcess(['-e', BARE_LOOP, EXPRESSION, flow.replace(/yaml$/, 'fixtures')]);
   const row = async (work) =>
-    report(`\`test\`, ${work}`, ...(await inTurns(() => timeProcess([CLI, 'test', flow]), bare)));
+    report(`\`test\`, ${work}`, ...(await besideBare(() => timeProcess([CLI, 'test', flow]), bare)));
   await row('1,000 fixtures');
   report('`test --update`, 1,000 new snapshots', await timeProcess([CLI, 'test', flow, '--update']));
   await row('1,000 fixtures with snapshots');
@@ -68,7 +63,7 @@ async function warm({ report, folder, write }) {
   };
   report(
     'Testing view, 1,000 fixtures, warm',
-    ...(await inTurns(
+    ...(await besideBare(
       () => timed(run),
       () => timed(bare),
       3,

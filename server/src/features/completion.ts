@@ -42,7 +42,9 @@ export function completionsAt(types: FlowTypes, offset: number, besideKestra = f
   const found = cursorAt(types, offset);
   if (!found) return [];
   const { scalar } = found;
-  const cursor = withStandIn(found, offset, types.flow.version);
+  // Once a key is begun there is a name already, and its types are at hand.
+  const isInKey = /\w/.test(scalar.file.charAt(offset - 1)) && (readAt(found)?.span.start ?? Infinity) < found.at;
+  const cursor = isInKey ? found : withStandIn(found, offset, types.flow.version);
   const offers = cursor.language === 'jsonata' ? inJsonata(cursor, types) : inPebble(cursor, types, besideKestra);
   return offers.map((offer) => {
     const start = offset - encode(scalar, cursor.scalar.value.slice(offer.edit.start, cursor.at)).length;
