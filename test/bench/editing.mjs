@@ -2,6 +2,7 @@
 import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout } from 'node:timers/promises';
 import { pathToFileURL } from 'node:url';
 import { example, longFlow, order } from './inputs.mjs';
 import { inTurns, median, startOurs, startPeer, timed } from './measure.mjs';
@@ -12,6 +13,7 @@ const peer = (time) => ({ name: 'yaml-language-server', time });
 const number = (value) => value.toLocaleString('en-US');
 const changeNumber = (text, round) => text.replace(/\b(?:100|2)\)/, `${round + 3})`);
 const withTypo = (text) => text.replace('unit_price', 'unit_prize');
+const memoryOf = ({ child }) => Number(execFileSync('ps', ['-o', 'rss=', '-p', String(child.pid)])) / 1024;
 const isTyped = ({ diagnostics }) => diagnostics.some(({ code }) => code === 'unknown-field');
 
 /** Opens a flow in a new server, and stops that when `use` is done. */
@@ -85,9 +87,17 @@ function timeRequests(start, path, methods) {
         });
       };
       figures[method] = await median(21, sample, 5);
-      figures.memory ??= Number(execFileSync('ps', ['-o', 'rss=', '-p', String(client.child.pid)])) / 1024;
+      figures.memory ??= memoryOf(client);
     }
     return figures;
+  });
+}
+
+function memoryAtRest(start, path) {
+  return withOpen(start, path, async (client, uri, text) => {
+    client.setText(uri, text);
+    await Promise.all([client.next(DIAGNOSTICS), setTimeout(45_000)]);
+    return memoryOf(client);
   });
 }
 
@@ -117,7 +127,14 @@ export async function editing({ report, write }) {
     const theirs = await timeRequests(startPeer, path, ['completion']);
     compare('Completion', ours.completion, theirs.completion, goals.completion);
     report(`Hover, ${size}`, ours.hover, { goal: lines < 20_000 && { ms: 10 } });
-    compare('Memory', ours.memory, theirs.memory, goals.memory, 'MB');
+    compare('Memory while typing', ours.memory, theirs.memory, goals.memory, 'MB');
+    if (goals.memory)
+      compare(
+        'Memory at rest',
+        ...(await Promise.all([startOurs, startPeer].map((start) => memoryAtRest(start, path)))),
+        goals.memory,
+        'MB',
+      );
   }
   for (const [lines, limit] of [
     [100, 20],

@@ -39,7 +39,7 @@ export async function profiling({ report, write }) {
     const [faster, slower] = peers.sort((a, b) => a.time - b.time);
     const time = await median(5, () => timeProcess([CLI, 'profile', path]));
     report(`\`profile\`, 40 MB of ${name}`, time, { goal: { times: 4 }, against: faster });
-    report('The same', time, { against: slower });
+    report('The same, beside the slower peer', time, { against: slower });
   }
   const path = captureOf(1000);
   const { time, usage } = await measure([CLI, 'profile', path]);
