@@ -158,7 +158,7 @@ test('a schema accepts every payload that it was made from', () => {
       profileOfLines(
         deliveries.map((one) => lineAt(one, 0)),
         (arrival) => {
- expect(door.faultsOf(arrival)).toEqual([]);
+          expect(door.faultsOf(arrival)).toEqual([]);
           // ajv takes what no double holds for no number, unless it is told otherwise.
           expect(isValid(JSON.parse(arrival.payloadJson.replaceAll('e400', 'e40')))).toBe(true);
         },
