@@ -10,9 +10,7 @@ export async function saveProfile(client: LanguageClient, subject: ProfileSubjec
   if (!subject.flow && destination === undefined) return undefined;
   let result = await request(client, { subject, destination });
   if (result && 'question' in result) {
-    const detail = 'If it was saved with --omit-values or --keep-values, those choices are lost.';
-    if (!(await vscode.window.showWarningMessage(result.question, { modal: true, detail }, 'Replace')))
-      return undefined;
+    if (!(await vscode.window.showWarningMessage(result.question, { modal: true }, 'Replace'))) return undefined;
     result = await request(client, { subject, destination, isConfirmed: true });
   }
   if (!result || 'question' in result) return undefined;

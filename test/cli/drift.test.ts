@@ -54,6 +54,24 @@ describe('profile --save', () => {
     expect([read('new.jsonl'), read('newer.json')]).toEqual([jsonLines(drifted), newer]);
   });
 
+  test('keeps what was chosen for a field when it saves again, also over a merge conflict', () => {
+    const { cli, read, write } = project({ 'a.jsonl': '{"status": "paid", "kind": "gift"}\n'.repeat(20) });
+    const saved = (...options) => {
+      expect(cli('profile', 'a.jsonl', '--save', 'p.json', ...options).status).toBe(0);
+      return ['paid', 'gift'].filter((value) => read('p.json').includes(`"${value}"`));
+    };
+    expect(saved()).toEqual(['paid', 'gift']);
+    expect(saved('--omit-values', 'status')).toEqual(['gift']);
+    expect(saved()).toEqual(['gift']);
+    expect(cli('drift', 'p.json', 'a.jsonl').status).toBe(0);
+    write(
+      'p.json',
+      read('p.json').replace(/.*omitValues.*/, '<<<<<<< a\n$&\n=======\n"omitValues": ["kind"],\n>>>>>>> b'),
+    );
+    expect(saved()).toEqual([]);
+    expect(saved('--keep-values', 'status')).toEqual(['paid']);
+  });
+
   test('saves nothing rather than more than was meant', () => {
     const { cli, path } = shop();
     expect(cli('profile', 'same.jsonl', '--save', 'x.json', '--omit-values', 'stauts').stderr).toContain(

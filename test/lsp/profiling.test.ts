@@ -106,7 +106,9 @@ test('a saved profile stands in for the fixtures, and is not replaced unasked', 
   expect((await ask('saveProfile')).question).toContain('50 payloads');
   expect(editor.read(stored)).toBe(text);
   await expect(ask('saveProfile', { destination: editor.uriOf('a.jsonl') })).rejects.toThrow('not a stored profile');
+  editor.write(stored, text.replace('"events"', '"omitValues": ["note"], "events"'));
   expect((await ask('saveProfile', { isConfirmed: true })).message).toContain('2 payloads');
+  expect(JSON.parse(editor.read(stored)).omitValues).toEqual(['note']);
 
   for (const name of Object.keys(TWO)) rmSync(editor.path(name));
   const view = await ask('profile');

@@ -7,7 +7,7 @@ import type { Profile } from '../payloads/profile/profile';
 import { PROFILE_FILE } from '../payloads/stored/format';
 import { readStoredProfile } from '../payloads/stored/read';
 import type { Choices } from '../payloads/stored/redact';
-import { objectionToStoring } from '../payloads/stored/replace';
+import { choicesAfter, objectionToStoring } from '../payloads/stored/replace';
 import { printStoredProfile } from '../payloads/stored/write';
 import { code, count } from '../text/words';
 import { isFolder, readText } from '../workspace/files';
@@ -43,14 +43,15 @@ export function saveProfile(profile: Profile, given: string, choices: Choices): 
   const found = existsSync(path);
   if (found && !statSync(path).isFile())
     throw new UsageError(`${shownPath(path)} is not a regular file, so it is not replaced.`);
-  const objection = objectionToStoring(profile, shownPath(path), found ? readText(path) : '');
+  const old = found ? readText(path) : '';
+  const objection = objectionToStoring(profile, shownPath(path), old);
   if (objection !== undefined) throw new UsageError(objection);
   const paths = new Set(
     [...profile.events.values()].flatMap(({ payload }) => [...fieldsOf(payload)].map((one) => printPath(one.path))),
   );
   const unknown = [...(choices.keepValues ?? []), ...(choices.omitValues ?? [])].find((one) => !paths.has(one));
   if (unknown !== undefined) throw new UsageError(`No payload has ${code(unknown)}, so nothing is saved.`);
-  writeWhole(path, printStoredProfile(profile, choices));
+  writeWhole(path, printStoredProfile(profile, choicesAfter(old, choices)));
   process.stderr.write(inert(`Saved the profile of ${count(profile.deliveries, 'payload')} to ${shownPath(path)}.\n`));
 }
 

@@ -7,7 +7,7 @@ import { parsePath } from '../payloads/profile/paths';
 import type { Profile } from '../payloads/profile/profile';
 import { PROFILE_FILE } from '../payloads/stored/format';
 import { readStoredProfile } from '../payloads/stored/read';
-import { objectionToStoring } from '../payloads/stored/replace';
+import { choicesAfter, objectionToStoring } from '../payloads/stored/replace';
 import { printStoredProfile } from '../payloads/stored/write';
 import { count } from '../text/words';
 import type { ReadProgress } from '../workspace/captures/deliveries';
@@ -95,7 +95,7 @@ export class ProfileRequests {
       const origin = before === undefined ? '' : `, which was made from ${count(before, 'payload')},`;
       return { question: `Replace ${name}${origin} with a profile of ${payloads}?` };
     }
-    writeWhole(path, printStoredProfile(profile, {}));
+    writeWhole(path, printStoredProfile(profile, choicesAfter(old)));
     this.session.changedOnDisk(path);
     return { uri: uriOf(path), message: `Saved the profile of ${payloads} to ${name}.` };
   }

@@ -17,12 +17,17 @@ export function printStoredProfile(whole: Profile, choices?: Choices): string {
   const members = [
     ...lines({ format: FORMAT_NAME, version: FORMAT_VERSION, deliveries, duplicates, bad }),
     ...lines({ settings: inOrder(FACTS, settings) }),
+    ...lines({ omitValues: chosen(choices?.omitValues), keepValues: chosen(choices?.keepValues) }),
     `"events": ${block(
       [...events].sort(byKey).map(([name, event]) => `${JSON.stringify(name)}: ${printEvent(event)}`),
       1,
     )}`,
   ];
   return `${block(members, 0)}\n`;
+}
+
+function chosen(paths: readonly string[] = []): string[] | undefined {
+  return paths.length > 0 ? paths.toSorted() : undefined;
 }
 
 function printEvent({ count, duplicates, found, timeRange, payload }: EventProfile): string {
