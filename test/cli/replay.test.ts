@@ -80,6 +80,12 @@ test.each([
   });
 });
 
+test('a delivery is forwarded although its run then fails', () => {
+  const replay = replayOf(flowOf([FORWARD, `{ id: tell, type: ${CORE}.log.Log, message: "{{ a }}" }`]));
+  expect(replay).toMatchObject({ forwarded: 4, failed: 0, twice: 1, notForwarded: [] });
+  expect(replay.notes).toContain('The run of 4 of the 4 forwarded then ended as failed at `tell`.');
+});
+
 test('a retry of what was not forwarded is forwarded once', () => {
   const capture = [delivery('a', 'create', 1, 10, { test: true }), delivery('a', 'create', 1, 10)].join('\n');
   const flow = flowOf([FORWARD], ', when: "{{ trigger.body.test is not defined }}"');

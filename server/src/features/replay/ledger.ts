@@ -7,7 +7,7 @@ import { OrderTracker } from '../../payloads/profile/order';
 import type { Location } from '../../payloads/profile/profile';
 import { MAX_EXAMPLES } from '../../payloads/profile/profiler';
 import { hashOf, Recent } from '../../payloads/profile/recent';
-import { abbreviate, count, number } from '../../text/words';
+import { abbreviate, code, count, number } from '../../text/words';
 import { outcomeOf, OUTCOMES, type Outcome, type OutcomeKind } from '../outcome';
 import { MISSTEPS, type Effect, type Ending, type Forwarded, type Misstep, type Replay } from './replay';
 
@@ -32,7 +32,9 @@ export class Ledger {
   private readonly files: string[] = [];
   /** By sequence. */
   private readonly newest: Location[] = [];
-  private readonly doubts = { unnamed: 0, sentAnyway: 0, hasIdempotencyKey: false };
+  /** How the runs ended that forwarded and then did not succeed. */
+  private readonly afterwards = new Map<string, number>();
+  private readonly doubts = { unnamed: 0, hasIdempotencyKey: false };
 
   constructor(private readonly flow: Flow) {}
 
@@ -49,13 +51,19 @@ export class Ledger {
     const { type = '', deliveryId } = arrival.facts;
     const id = deliveryId === undefined ? undefined : hashOf(deliveryId, hashOf(type));
     this.runs++;
-    this.outcomes[outcome.kind]++;
+    // The receiver has it, whatever became of the run afterwards.
+    const isSent = outcome.forwarded.some(({ error }) => error === undefined);
+    this.outcomes[isSent ? 'forwarded' : outcome.kind]++;
     if (arrival.standing.isDuplicate) this.duplicates++;
     const unsimulated = report.steps.filter(({ state, error }) => state === 'UNSIMULATED' && error === undefined);
     this.reach('forwards', outcome.forwarded, id);
     this.reach('notifies', outcome.notified, id);
     this.reach('unsimulated', unsimulated, id);
-    if (outcome.kind === 'forwarded') this.forward(arrival, outcome, id);
+    if (isSent && outcome.kind !== 'forwarded') {
+      const how = `${outcome.kind}${outcome.step ? ` at ${code(nameOf(outcome.step))}` : ''}`;
+      this.afterwards.set(how, (this.afterwards.get(how) ?? 0) + 1);
+    }
+    if (isSent) this.forward(arrival, outcome, id);
     else this.end(arrival.location, outcome);
   }
 
@@ -93,13 +101,12 @@ export class Ledger {
     return undefined;
   }
 
-  private end(first: Location, { kind: outcome, step: at, reason, forwarded }: Outcome): void {
+  private end(first: Location, { kind: outcome, step: at, reason }: Outcome): void {
     const step = at && nameOf(at);
     const key = `${outcome} ${step}`;
     const known = this.endings.get(key);
     if (known) known.count++;
     else this.endings.set(key, { outcome, step, count: 1, reason: reason && abbreviate(reason, MAX_TEXT), first });
-    if (forwarded.some(({ error }) => error === undefined)) this.doubts.sentAnyway++;
   }
 
   /** A step in a loop counts once. */
@@ -116,7 +123,7 @@ export class Ledger {
   }
 
   private notes(): string[] {
-    const { unnamed, sentAnyway, hasIdempotencyKey } = this.doubts;
+    const { unnamed, hasIdempotencyKey } = this.doubts;
     const { flow, outcomes } = this;
     const unplaced = outcomes.forwarded - this.missteps.twice - this.timed;
     const isSerial = wordOf(child(child(flow.node, 'concurrency'), 'limit')) === '1';
@@ -126,8 +133,7 @@ export class Ledger {
     const notes = [
       unnamed > 0 && `No delivery id was found in ${ofForwarded(unnamed)}, so their repeats cannot be told.`,
       unplaced > 0 && `No event time or order of arrival is known for ${ofForwarded(unplaced)}.`,
-      sentAnyway > 0 &&
-        `${count(sentAnyway, 'run')} passed data on and then did not succeed, which does not count as forwarded.`,
+      ...[...this.afterwards].map(([how, part]) => `The run of ${ofForwarded(part)} then ended as ${how}.`),
       outcomes.incomplete > 0 && `${count(outcomes.incomplete, 'run')} lacked a mock. Give it in \`_defaults.json\`.`,
       kinds.has('unsimulated') && 'What a step sends that is not simulated does not count as forwarded.',
       hasIdempotencyKey && 'The repeats carry an idempotency key, by which the receiver may drop them.',
