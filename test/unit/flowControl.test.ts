@@ -371,6 +371,16 @@ describe('Subflow', () => {
     });
   });
 
+  test.each([
+    ['read(outputs.get.uri)', 'body'],
+    ['outputs.get.headers', 'headers'],
+  ])("asks for a Download's mock under its flow's id, for %s", async (read, output) => {
+    const get = task('get', 'http.Download', 'uri: https://example.com/a.json');
+    const child = named('child', get + say('s', `{{ ${read} }}`));
+    const { report } = await runWith(flowOf(get + calling('child')), [child]);
+    expect(report.need).toEqual({ kind: 'task', id: 'child.get', output });
+  });
+
   test('ends a cycle', async () => {
     const flows = [named('a', calling('b')), named('b', calling('a'))];
     const { state, steps } = await runWith(flows[0], flows);

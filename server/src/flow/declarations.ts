@@ -1,5 +1,5 @@
 import type { Flow } from './flow';
-import { child, itemsOf, wordOf, type YamlNode } from './yaml';
+import { child, itemsOf, valueOf, wordOf, type YamlNode } from './yaml';
 
 /** Where the flow names the keys of one of Pebble's variables: `outputs`, `tasks`, `inputs` or `vars`. */
 export function declarationsOf(root: string | undefined, flow: Flow): YamlNode[] {
@@ -11,6 +11,11 @@ export function declarationsOf(root: string | undefined, flow: Flow): YamlNode[]
 
 export function inputIdOf(declaration: YamlNode): string {
   return wordOf(labelOf(declaration)) ?? '';
+}
+
+export function isOptional(declaration: YamlNode): boolean {
+  const required = child(declaration, 'required');
+  return required !== undefined && valueOf(required) === false;
 }
 
 /** Older flows give an input a `name`, which Kestra takes for its `id`. */

@@ -2,12 +2,10 @@ import { inHashOrder } from '../pebble/java';
 import { currentTypeName } from './typeNames';
 import { child, valueOf, wordOf, type YamlMap, type YamlNode } from './yaml';
 
-const HASH_MAP_CAPACITY = 16;
-
 /** A task's properties after the flow's `pluginDefaults`. Its own values win, except over forced ones. */
 export function withPluginDefaults(task: YamlMap, all: readonly YamlNode[]): YamlNode {
   if (all.length === 0) return task;
-  const type = wordOf(child(task, 'type')) ?? '';
+  const type = typeOf(task);
   const fits = (defaults: YamlNode): boolean => {
     const prefix = typeOf(defaults);
     return prefix !== '' && (type.startsWith(prefix) || currentTypeName(type).startsWith(currentTypeName(prefix)));
@@ -28,8 +26,8 @@ export function withPluginDefaults(task: YamlMap, all: readonly YamlNode[]): Yam
   }, task);
 }
 
-function typeOf(defaults: YamlNode): string {
-  return wordOf(child(defaults, 'type')) ?? '';
+function typeOf(node: YamlNode): string {
+  return wordOf(child(node, 'type')) ?? '';
 }
 
 function isForced(defaults: YamlNode): boolean {
@@ -39,7 +37,7 @@ function isForced(defaults: YamlNode): boolean {
 
 /** Kestra groups them by type in a hash map, whose order settles which of two types wins. */
 function inKestraOrder(all: readonly YamlNode[]): YamlNode[] {
-  const types = inHashOrder(new Map(all.map((defaults) => [typeOf(defaults), null])), HASH_MAP_CAPACITY);
+  const types = inHashOrder(new Map(all.map((defaults) => [typeOf(defaults), null])));
   return [...types.keys()].flatMap((type) => all.filter((defaults) => typeOf(defaults) === type));
 }
 

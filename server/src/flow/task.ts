@@ -1,7 +1,7 @@
 import type { Span } from '../text/span';
 import { withPluginDefaults } from './pluginDefaults';
 import { CORE, currentTypeName, isCoreFlow, KEYING_LOOPS } from './typeNames';
-import { child, itemsOf, wordOf, type YamlMap, type YamlNode } from './yaml';
+import { child, isTrue, itemsOf, wordOf, type YamlMap, type YamlNode } from './yaml';
 
 /** The keys under which tasks stand, in the order in which they run. */
 const TASK_LISTS = ['tasks', 'then', 'else', 'cases', 'defaults', 'onPause', 'errors', 'finally', 'afterExecution'];
@@ -44,8 +44,7 @@ export class Task {
   }
 
   isOn(flag: 'disabled' | 'allowFailure' | 'allowWarning'): boolean {
-    const node = this.property(flag);
-    return node?.kind === 'scalar' && (node.value === true || node.value === 'true');
+    return isTrue(this.property(flag));
   }
 
   /** The ids under `outputs` that are its own. ForEachItem adds tasks that are not written in the flow. */

@@ -96,6 +96,11 @@ export function wordOf(node: YamlNode | undefined): string | undefined {
   return node?.kind === 'scalar' ? node.text?.value : node?.kind === 'alias' ? node.value : undefined;
 }
 
+/** A flag that is not rendered. Kestra takes it in quotes too. */
+export function isTrue(node: YamlNode | undefined): boolean {
+  return node?.kind === 'scalar' && (node.value === true || node.value === 'true');
+}
+
 export function valueOf(node: YamlNode): Value {
   if (node.kind === 'list') return node.items.map(valueOf);
   return node.kind === 'map' ? new Map(node.entries.map(({ key, value }) => [key, valueOf(value)])) : node.value;

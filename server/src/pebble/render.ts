@@ -72,6 +72,10 @@ export function printed(value: Value): string {
   return value === null ? '' : javaString(value);
 }
 
+function printedByJava(value: Value): string {
+  return concatenate([value]);
+}
+
 class Renderer implements Scope {
   private text = '';
   private readonly pieces: Piece[] = [];
@@ -115,9 +119,7 @@ class Renderer implements Scope {
     }
     // A macro sees its parameters and nothing else, and prints lists and maps in Java's form.
     const environment = { ...this.environment, variables: new Map() };
-    return new Renderer(this.template, environment, [frame], this.nesting + 1, (value) => concatenate([value])).run(
-      macro.body,
-    );
+    return new Renderer(this.template, environment, [frame], this.nesting + 1, printedByJava).run(macro.body);
   }
 
   renderBody(body: readonly Statement[]): string {
@@ -127,9 +129,7 @@ class Renderer implements Scope {
   renderBlock(name: string): string {
     const { template, environment, locals, nesting } = this;
     // As in a macro, lists and maps print in Java's form.
-    return new Renderer(template, environment, locals, nesting + 1, (value) => concatenate([value])).run(
-      template.blocks.get(name) ?? [],
-    );
+    return new Renderer(template, environment, locals, nesting + 1, printedByJava).run(template.blocks.get(name) ?? []);
   }
 
   renderSource(source: string): string {

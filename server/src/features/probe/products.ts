@@ -117,7 +117,7 @@ function leavingResults(flow: Flow, steps: readonly StepReport[], hasForwarded: 
     readers.some(
       (task) =>
         ran.has(task.id) &&
-        (!taskTypeOf(task)?.run ||
+        (!taskTypeOf(task) ||
           STORES.includes(task.type) ||
           (taskTypeOf(task)?.runsIn === 'subflow' && !called.has(task.id))),
     ),

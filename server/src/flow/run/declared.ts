@@ -4,14 +4,10 @@ import { tryReadJson } from '../../data/readJson';
 import { Double, readNumber, withoutNulls, type Value, type ValueMap } from '../../data/value';
 import { holdsPlaceholder, placeholdersIn, requireKnown, requireKnownJson } from '../../pebble/placeholders';
 import { abbreviate } from '../../text/words';
+import { isOptional } from '../declarations';
 import { child, itemsOf, parseYaml, valueOf, wordOf, type YamlNode } from '../yaml';
 import { attempted, failingAs, StepFailure } from './failure';
 import { asText, type Properties } from './properties';
-
-export function isOptional(declaration: YamlNode): boolean {
-  const required = child(declaration, 'required');
-  return required !== undefined && valueOf(required) === false;
-}
 
 /** The `outputs` of a flow or a Loop. One that is not required is left out if it cannot be rendered. */
 export function renderOutputs(list: YamlNode | undefined, properties: Properties): Promise<ValueMap> {

@@ -1,5 +1,5 @@
 import { readDuration } from '../../data/time';
-import { child, wordOf, type YamlNode } from '../yaml';
+import { child, isTrue, wordOf, type YamlNode } from '../yaml';
 import type { TaskRun } from './taskRun';
 
 /** A `retry`, with the time that its waits would have taken. */
@@ -24,8 +24,7 @@ export class Retry {
   }
 
   get warns(): boolean {
-    const node = child(this.node, 'warningOnRetry');
-    return this.isOwn && node?.kind === 'scalar' && (node.value === true || node.value === 'true');
+    return this.isOwn && isTrue(child(this.node, 'warningOnRetry'));
   }
 
   get isEndless(): boolean {

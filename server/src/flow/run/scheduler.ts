@@ -141,7 +141,7 @@ export class Scheduler {
       : given;
     step.mock = mock;
     let state: StepState | void = 'UNSIMULATED';
-    if (type?.run && (!mock || (type.rendersWhenMocked && !mock.isComplete))) {
+    if (type && (!mock || (type.rendersWhenMocked && !mock.isComplete))) {
       if (isInWorker && task.property('timeout')) step.timeoutMs = await step.duration(task.property('timeout'));
       state = await type.run(step);
     }

@@ -121,8 +121,13 @@ export class World {
   }
 
   /** Outputs of which some are not known. To read one of those ends the run, and asks for a mock. */
-  unknownOutputs(id: string, known: ValueMap, isUnknown: (output?: string) => boolean, reason: string): OpenMap {
-    return unknownOutputs(this.run.mocks.idOf(this.flow, id), known, isUnknown, reason);
+  unknownOutputs(task: string, known: ValueMap, isUnknown: (output?: string) => boolean, reason: string): OpenMap {
+    const id = this.run.mocks.idOf(this.flow, task);
+    return new OpenMap(known, (output) => {
+      if (!isUnknown(output)) return undefined;
+      const what = output === undefined ? 'the outputs' : `\`${output}\``;
+      throw new NotSimulated(`It needs ${what} of \`${id}\`, which ${reason}.`, { kind: 'task', id, output });
+    });
   }
 
   private firstVariables(): ValueMap {
@@ -169,18 +174,4 @@ export class World {
     const unknown = this.unknownOutputs(id, new Map(), () => true, 'is not simulated');
     return key === undefined ? unknown.lookUp() : unknown;
   }
-}
-
-/** As the method, for the id that a mock would have. */
-export function unknownOutputs(
-  id: string,
-  known: ValueMap,
-  isUnknown: (output?: string) => boolean,
-  reason: string,
-): OpenMap {
-  return new OpenMap(known, (output) => {
-    if (!isUnknown(output)) return undefined;
-    const what = output === undefined ? 'the outputs' : `\`${output}\``;
-    throw new NotSimulated(`It needs ${what} of \`${id}\`, which ${reason}.`, { kind: 'task', id, output });
-  });
 }

@@ -6,10 +6,9 @@ import { StepFailure } from '../run/failure';
 import { asText } from '../run/properties';
 import type { Step } from '../run/step';
 import { unknownContent } from '../run/storage';
-import { unknownOutputs } from '../run/world';
 import { CORE } from '../typeNames';
 import { child } from '../yaml';
-import { exchange } from './httpRequest';
+import { exchange, rendersTrue } from './httpRequest';
 import type { TaskType } from './taskType';
 
 export const httpDownload: TaskType = {
@@ -27,21 +26,22 @@ export const httpDownload: TaskType = {
     });
   },
   async run(step) {
+    const { world } = step;
     const { id } = step.task;
     const { request, code, body, headers, summary } = await exchange(step);
     const given = givenContent(step, body);
     const size = given?.size();
     if (size === 0) await checkEmpty(step, request.uri);
-    const need = { kind: 'task', id, output: 'body' } as const;
+    const need = { kind: 'task', id: world.run.mocks.idOf(world.flow, id), output: 'body' } as const;
     const content =
-      given ?? unknownContent(`It needs the file that \`${id}\` downloads, which no fixture gives.`, need);
+      given ?? unknownContent(`It needs the file that \`${need.id}\` downloads, which no fixture gives.`, need);
     const name =
       (await step.text('saveAs')) ?? id + (/(?<!\/)\/[^/?#]*(\.\w+)(?:[?#]|$)/.exec(request.uri)?.[1] ?? '.tmp');
     const length = size === undefined ? undefined : BigInt(size);
     const outputs = mapOf({ uri: step.store(name, content), code, length, headers });
     const isUnknown = (output?: string): boolean =>
       output === 'headers' || (size === undefined && (output ?? 'length') === 'length');
-    step.setOutputs(unknownOutputs(id, outputs, isUnknown, 'no mock gives'));
+    step.setOutputs(world.unknownOutputs(id, outputs, isUnknown, 'no mock gives'));
     step.report.summary = size === undefined ? summary : `${summary} · ${count(size, 'byte')}`;
     return step.mock?.state;
   },
@@ -58,6 +58,5 @@ function givenContent(step: Step, body: string | undefined): Content | undefined
 async function checkEmpty(step: Step, uri: string): Promise<void> {
   if (!(await step.flag('failOnEmptyResponse', true))) return step.log(`File '${uri}' is empty`, 'WARN');
   const allowFailed = child(step.task.property('options'), 'allowFailed');
-  if (!allowFailed || (await step.properties.text(allowFailed)).trim() !== 'true')
-    throw new StepFailure('No response from server');
+  if (!(await rendersTrue(step, allowFailed))) throw new StepFailure('No response from server');
 }

@@ -8,7 +8,7 @@ import { StepFailure } from '../run/failure';
 import type { HttpRequest } from '../run/report';
 import type { Step } from '../run/step';
 import { CORE } from '../typeNames';
-import { child } from '../yaml';
+import { child, type YamlNode } from '../yaml';
 import { responseOf, type Response } from './response';
 import type { TaskType } from './taskType';
 
@@ -119,6 +119,9 @@ async function isAccepted(step: Step, code: number): Promise<boolean> {
   const listed = child(options, 'allowedResponseCodes');
   const codes = listed && tryReadJson(await step.properties.text(listed));
   if (Array.isArray(codes) && codes.length > 0) return codes.some((allowed) => printed(allowed) === String(code));
-  const allowFailed = child(options, 'allowFailed') ?? step.task.property('allowFailed');
-  return code < 400 || (allowFailed !== undefined && (await step.properties.text(allowFailed)).trim() === 'true');
+  return code < 400 || rendersTrue(step, child(options, 'allowFailed') ?? step.task.property('allowFailed'));
+}
+
+export async function rendersTrue(step: Step, node: YamlNode | undefined): Promise<boolean> {
+  return node !== undefined && (await step.properties.text(node)).trim() === 'true';
 }

@@ -1,6 +1,5 @@
 /** Tasks that Kestra runs at the same time. Here they run one after another, in waves of those that start together. */
 import { NotSimulated } from '../../pebble/errors';
-import { objectMemo } from '../../text/memo';
 import { outputReferencesOf } from '../outputReferences';
 import { stops, worstOf, type EndState, type StepState } from '../run/report';
 import type { Step } from '../run/step';
@@ -10,8 +9,6 @@ import { tasksIn, type Task } from '../task';
 type Dependencies = ReadonlyMap<string, readonly string[]>;
 
 export const AFTER_FAILURE = 'How far the others get after a failure depends on timing.';
-
-const referencesOf = objectMemo(outputReferencesOf);
 
 /** Runs the step's children, at most `limit` at a time unless that is 0, each once those that it depends on have ended. */
 export async function runSideBySide(
@@ -56,7 +53,7 @@ function idsIn(task: Task): string[] {
 function warnOfRaces(step: Step, task: Task, dependencies: Dependencies): void {
   const awaited = awaitedBy(task.id, dependencies);
   const rivals = new Set(step.children.filter((other) => other !== task && !awaited.has(other.id)).flatMap(idsIn));
-  for (const { site, name } of referencesOf(step.world.flow)) {
+  for (const { site, name } of outputReferencesOf(step.world.flow)) {
     if (rivals.has(name.text) && site.owner?.lineage.includes(task))
       step.caveat(`\`${site.owner.id}\` reads the outputs of \`${name.text}\`, but does not wait for it.`);
   }

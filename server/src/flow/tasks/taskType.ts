@@ -18,8 +18,8 @@ export interface TaskType {
   /** Whether it runs although the fixture mocks it, and takes its answer from the mock. */
   readonly rendersWhenMocked?: boolean;
   /**
-   * Absent if it is not simulated. It throws `StepFailure` to fail, and gives a state if it has one of its own.
+   * It throws `StepFailure` to fail, and gives a state if it has one of its own.
    * It leaves what there is to show in `step.report`.
    */
-  readonly run?: (step: Step) => Promise<EndState | 'UNSIMULATED' | void>;
+  readonly run: (step: Step) => Promise<EndState | 'UNSIMULATED' | void>;
 }

@@ -2,8 +2,13 @@ import { union } from '../../shape/combine';
 import { absentIn, booleanIn, listIn, numberIn, objectIn, stringIn, unknownIn } from '../../shape/make';
 import type { Shape } from '../../shape/shape';
 import { UNSEEN, type Worlds } from '../../shape/worlds';
-import { isOptional } from '../run/declared';
+import { isOptional } from '../declarations';
 import { child, itemsOf, wordOf, type YamlNode } from '../yaml';
+
+/** Text that reads as `json`, which is worth keeping only if that can be a list or an object. */
+export function textHolding(live: Worlds, json: Shape): Shape {
+  return stringIn(live, { encodes: json.object || json.array || json.unknown ? json : undefined });
+}
 
 /** A list of `outputs`, each of its declared type. `jsonIn` types what a value renders to. */
 export function declaredOutputs(
@@ -26,7 +31,7 @@ export function declaredOutputs(
       case 'MULTISELECT':
         return json.array ? json : listIn(live, unknownIn(live));
       case 'STRING':
-        return stringIn(live, { encodes: json.object || json.array || json.unknown ? json : undefined });
+        return textHolding(live, json);
       default:
         return unknownIn(live);
     }

@@ -13,7 +13,7 @@ import { textMemo } from '../../text/memo';
 import { textOf } from '../../text/span';
 import { tasksIn, type Task } from '../task';
 import { valueOf, wordOf, type YamlNode } from '../yaml';
-import { declaredOutputs } from './declaredOutputs';
+import { declaredOutputs, textHolding } from './declaredOutputs';
 import { ended, joined, withMembers, withOutputs, type FlowState } from './flowState';
 import type { FlowTypes } from './flowTypes';
 import { givenAt } from './variables';
@@ -65,8 +65,7 @@ export class TypedStep {
   textOf(node: YamlNode | undefined): Shape {
     const written = wordOf(node);
     if (written !== undefined && !written.includes('{') && !written.includes('[')) return literalIn(this.live, written);
-    const json = this.jsonIn(node);
-    return stringIn(this.live, { encodes: json.object || json.array || json.unknown ? json : undefined });
+    return textHolding(this.live, this.jsonIn(node));
   }
 
   /** A map or list whose strings are rendered one by one. */

@@ -5,7 +5,7 @@ import { changed, fieldOf, itemOf, union, withFields, within, without, withoutNu
 import { booleanIn, listIn, literalIn, numberIn, objectIn, shapeOfValue, stringIn, unknownIn } from '../../shape/make';
 import { lazyFields, NEVER, shape, type Shape } from '../../shape/shape';
 import { NOWHERE, seen, UNSEEN, type Worlds } from '../../shape/worlds';
-import { inputIdOf } from '../declarations';
+import { inputIdOf, isOptional } from '../declarations';
 import type { Flow } from '../flow';
 import { fileRouteOf, payloadRouteOf, throughWebhook } from '../payloadRoute';
 import { SET_VARIABLES, WEBHOOK } from '../typeNames';
@@ -174,8 +174,6 @@ function inputsOf(
 }
 
 function inputOf(declaration: YamlNode, live: Worlds, given: () => Shape): Shape {
-  const required = child(declaration, 'required');
-  const isOptional = required !== undefined && valueOf(required) === false;
   const choices = itemsOf(child(declaration, 'values')).flatMap((choice) => wordOf(choice) ?? []);
   const typed = (): Shape => {
     switch (wordOf(child(declaration, 'type'))) {
@@ -206,5 +204,5 @@ function inputOf(declaration: YamlNode, live: Worlds, given: () => Shape): Shape
         return unknownIn(live);
     }
   };
-  return isOptional ? union(typed(), literalIn(live, null)) : typed();
+  return isOptional(declaration) ? union(typed(), literalIn(live, null)) : typed();
 }

@@ -1,5 +1,5 @@
 import type { Content } from '../../data/content';
-import { isNumeric, kindOf, toNumber, type Value, type ValueMap } from '../../data/value';
+import { isNumeric, kindOf, toNumber, valueAt, type Value, type ValueMap } from '../../data/value';
 import type { KestraVersion } from '../ast';
 import { describeCollection, javaList } from '../collections';
 import { PebbleError } from '../errors';
@@ -58,6 +58,11 @@ export class Call {
     readonly render: (source: string) => string,
     readonly renderBlock: (name: string) => string,
   ) {}
+
+  /** That of the flow. */
+  get ownNamespace(): string {
+    return this.asText(valueAt(this.environment.variables, ['flow', 'namespace']) ?? '');
+  }
 
   value(parameter: string): Value {
     return this.args.get(parameter) ?? null;

@@ -1,7 +1,7 @@
 import { IonError, readIon } from '../../data/ion';
 import { RecordPrinter } from '../../data/printRecord';
 import { splitRecords } from '../../data/splitRecords';
-import { valueAt, type Value } from '../../data/value';
+import type { Value } from '../../data/value';
 import { code } from '../../text/words';
 import { NotSimulated, PebbleError } from '../errors';
 import { javaString } from '../java';
@@ -45,7 +45,7 @@ function uriOf(call: Call): string {
     throw new PebbleError(`Cannot process the URI ${path}: scheme not supported.`);
   if (/(?:^|\/)\.\.(?:\/|$)/.test(name))
     throw new PebbleError("File should be accessed with their full path and not using relative '..' path.");
-  const own = call.asText(valueAt(call.environment.variables, ['flow', 'namespace']) ?? '');
+  const own = call.ownNamespace;
   const namespace = call.text('namespace', authority || own);
   if (namespace !== own) throw new NotSimulated(`The files of the namespace ${code(namespace)} are not known here.`);
   if ((call.value('revision') ?? call.value('version')) !== null)

@@ -66,10 +66,7 @@ function keyValue(call: Call): Value {
   if (value === undefined) throw new NotSimulated(`The fixture has no value for \`kv('${id}')\`.`, { kind: 'kv', id });
   // A scenario says that a key is missing by giving it null.
   if (value !== null || call.value('errorOnMissing') === false) return value;
-  const namespace = call.text(
-    'namespace',
-    call.asText(valueAt(call.environment.variables, ['flow', 'namespace']) ?? ''),
-  );
+  const namespace = call.text('namespace', call.ownNamespace);
   throw new PebbleError(`The key '${id}' does not exist in the namespace '${namespace}'.`);
 }
 

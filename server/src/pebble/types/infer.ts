@@ -1,12 +1,13 @@
 /** Types a template. A value is `absent` where Kestra would fail with "Unable to find". */
-import { changed, fieldOf, itemOf, union, valuesOf, withField, within, without } from '../../shape/combine';
+import { changed, itemOf, union, valuesOf, withField, within, without } from '../../shape/combine';
 import { constantOf, equality, ordering, type Outcome } from '../../shape/compare';
-import { absentIn, booleanIn, listIn, literalIn, numberIn, objectIn, stringIn, unknownIn } from '../../shape/make';
+import { booleanIn, listIn, literalIn, numberIn, objectIn, stringIn, unknownIn } from '../../shape/make';
 import { NEVER, shape, type Shape } from '../../shape/shape';
 import { NOWHERE, UNSEEN, type Worlds } from '../../shape/worlds';
 import type { Expression, ExpressionOf, Statement, Template } from '../ast';
 import { builtinOf } from '../library';
 import { inferJq, type JqTyping } from './jqPaths';
+import { containment, member, oneOf, orAbsent, present, subscript } from './operations';
 import { FILTER_SIGNATURES, fromIon, FUNCTION_SIGNATURES } from './signatures';
 import { constantIn, emptinessOf, narrow, truthOf } from './truth';
 
@@ -238,69 +239,6 @@ class TemplateInference implements TemplateTyping {
       operator !== '+' || (!without(a, 'number', 'absent').worlds && !without(b, 'number', 'absent').worlds);
     return isNumeric && !a.array && !a.unknown ? numberIn(live) : unknownIn(live);
   }
-}
-
-/** Past a failure there are no payloads, but to go on as if there were keeps one mistake from hiding the next. */
-function present(value: Shape): Shape {
-  return value.absent ? union(without(value, 'absent'), unknownIn(value.absent)) : value;
-}
-
-function orAbsent(result: Shape, inputs: readonly Shape[]): Shape {
-  const absent = inputs.reduce((worlds, input) => worlds | input.absent, NOWHERE);
-  return absent ? changed(result, { absent: result.absent | absent }) : result;
-}
-
-function member(holder: Shape, key: string): Shape {
-  const { object } = holder;
-  // Lists and strings have Java's properties, such as `size` and `length`.
-  const elsewhere = unknownIn(without(holder, 'object', 'absent', 'null').worlds);
-  const field = object ? fieldOf(object, key) : NEVER;
-  const lacking = holder.absent | holder.null;
-  return lacking || elsewhere.worlds ? union(field, absentIn(lacking), elsewhere) : field;
-}
-
-function subscript(holder: Shape, key: Shape): Shape {
-  const constant = constantOf(key)?.value;
-  if (typeof constant === 'string') return member(holder, constant);
-  const { array, object } = holder;
-  // The outputs of a task in a loop have one key for each item.
-  const isByItem =
-    object?.basis === 'fixed' && object.keys().length === 0 && !without(holder, 'object', 'absent').worlds;
-  const byItem = isByItem ? object.rest?.() : undefined;
-  const isShort = typeof constant === 'number' && array ? array.none | (constant > 0 ? array.one : NOWHERE) : NOWHERE;
-  const item = array
-    ? within(itemOf(array), typeof constant === 'number' && constant > 0 ? array.many : holder.worlds)
-    : NEVER;
-  return union(
-    item,
-    absentIn(isShort | holder.absent | holder.null),
-    byItem ? within(byItem, holder.worlds) : unknownIn(without(holder, 'array', 'absent', 'null').worlds),
-  );
-}
-
-function containment(holder: Shape, item: Shape): Outcome {
-  const key = constantOf(item)?.value;
-  const { object, array } = holder;
-  const open = without(holder, 'object', 'array', 'null').worlds;
-  const field = object && typeof key === 'string' ? fieldOf(object, key) : unknownIn(object?.worlds ?? NOWHERE);
-  const items =
-    array && !item.array
-      ? equality(itemOf(array), item)
-      : { yes: shape({ array }).worlds, no: shape({ array }).worlds };
-  return {
-    yes: open | without(field, 'absent').worlds | items.yes,
-    no: open | holder.null | field.absent | field.unknown | items.no | (array?.none ?? NOWHERE),
-  };
-}
-
-/** `isIn` compares printed forms, so only strings are decided. */
-function oneOf(value: Shape, choices: readonly Shape[]): Outcome {
-  const outcomes = choices.map((choice) => equality(value, choice));
-  const open = without(value, 'string').worlds | (choices.every(({ string }) => string) ? NOWHERE : value.worlds);
-  return {
-    yes: outcomes.reduce((all, { yes }) => all | yes, open),
-    no: open | outcomes.reduce((all, { no }) => all & no, value.worlds),
-  };
 }
 
 function namesSetIn(body: readonly Statement[]): string[] {

@@ -11,7 +11,6 @@ export interface JqRead {
   readonly span: Span;
   readonly key: string;
   readonly holder: Shape;
-  readonly value: Shape;
   /** Whether `?` or `//` allows for its absence. */
   readonly isGuarded: boolean;
 }
@@ -48,7 +47,6 @@ export function inferJq(program: string, input: Shape): JqTyping {
         span: span(start, start + key.length),
         key,
         holder: value,
-        value: field,
         isGuarded: text.endsWith('?') || program.includes('//'),
       });
       // A key that is not there is null to jq.
