@@ -1,9 +1,8 @@
 /** Ion text as Kestra's mapper reads it, on a server whose time zone is UTC. */
 import type * as Ion from 'ion-js';
 import { BigDecimal } from './bigDecimal';
-import { Double, readNumber, type Value, type ValueMap } from './value';
+import { Double, MAX_DEPTH, readNumber, type Value, type ValueMap } from './value';
 
-const MAX_DEPTH = 1000;
 const DAY_MS = 86_400_000;
 
 export type IonVersion = '1.3' | '2.0';

@@ -2,10 +2,7 @@ import { printParseErrorCode, visit } from 'jsonc-parser';
 import { span, type Span } from '../text/span';
 import { code, number } from '../text/words';
 import { excessContainerIn, MAX_CONTAINERS } from './size';
-import { Double, readNumber, type Value, type ValueMap } from './value';
-
-/** Kestra's JSON reader refuses deeper nesting too. */
-const MAX_DEPTH = 1000;
+import { Double, MAX_DEPTH, readNumber, type Value, type ValueMap } from './value';
 
 /**
  * What `JSON.parse`, which is five times as fast, would lose: the digits of a long number, that `5.0` or `1e3` is no

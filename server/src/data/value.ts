@@ -1,3 +1,6 @@
+/** Kestra's readers refuse lists and objects that are nested deeper. */
+export const MAX_DEPTH = 1000;
+
 /** A number with a fraction or an exponent. Kestra keeps `5.0` apart from `5`, and prints it so. */
 export class Double {
   constructor(readonly value: number) {}

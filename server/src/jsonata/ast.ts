@@ -172,3 +172,12 @@ export function argumentsOf(call: NodeOf<'call'>): readonly Node[] {
 export function isPartial(call: NodeOf<'call'>): boolean {
   return call.args.some((argument) => argument.kind === 'placeholder');
 }
+
+/** Anything but a path is its own only step. */
+export function stepsOf(node: Node): readonly Node[] {
+  return node.kind === 'path' ? node.steps : [node];
+}
+
+export function withoutFilters(step: Node): Node {
+  return step.kind === 'filter' ? withoutFilters(step.subject) : step;
+}

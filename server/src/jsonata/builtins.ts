@@ -47,3 +47,6 @@ export const BUILTINS: ReadonlyMap<string, Builtin> = new Map(
 
 /** The built-ins that call their second argument once or more for each item of their first. */
 export const ITERATORS: ReadonlySet<string> = new Set(['map', 'filter', 'single', 'reduce', 'sort', 'each', 'sift']);
+
+/** The built-ins that make one value of a list of numbers or strings. */
+export const AGGREGATES: ReadonlySet<string> = new Set('sum max min average join'.split(' '));

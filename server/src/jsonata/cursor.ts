@@ -3,7 +3,7 @@ import { code } from '../text/words';
 import type { Token } from './ast';
 import { Lexer } from './lexer';
 
-const CLOSERS: Record<string, string> = { '(': ')', '[': ']', '{': '}', '|': '|' };
+const CLOSERS: Record<string, string> = { '(': ')', '[': ']', '{': '}' };
 const OPERAND_OPERATORS = new Set(['-', '(', '[', '{', '|', '*', '**', '%', '<<', '«', 'and', 'or', 'in']);
 
 /** Walks the tokens of an expression, and finds its way again after a mistake in brackets or separators. */
@@ -109,8 +109,7 @@ export class Cursor {
   isAtBoundary(): boolean {
     const { kind, value } = this.token;
     if (kind !== 'operator') return kind === 'end';
-    // `|` also opens a transform, so it only ever closes the innermost one.
-    return value === '|' ? false : this.awaited.includes(value);
+    return this.awaited.includes(value);
   }
 
   /** Reports a token that cannot stand after a complete expression. */

@@ -1,7 +1,7 @@
 import { textMemo } from '../text/memo';
 import { matchAt, replace, span, textOf, type Span } from '../text/span';
 import { code } from '../text/words';
-import { childrenOf, type Node, type NodeFields, type Pair, type Token, type Tree } from './ast';
+import { childrenOf, type Node, type NodeFields, type Pair, type SortTerm, type Token, type Tree } from './ast';
 import { Cursor } from './cursor';
 import { structuralProblem } from './structure';
 
@@ -309,7 +309,7 @@ class Parser {
       return { kind: 'sort', subject, terms: [{ descending: false, value: this.expression(40) }] };
     }
     if (cursor.sees(')')) cursor.report(opener, 'Expected a key to sort by.');
-    const term = (): { descending: boolean; value: Node } => ({
+    const term = (): SortTerm => ({
       descending: !cursor.accept('<') && cursor.accept('>'),
       value: this.expression(0),
     });

@@ -1,10 +1,9 @@
 import type { Value } from '../data/value';
 import { argumentsOf, childrenOf, type Node, type NodeOf, type Tree } from './ast';
-import { ITERATORS } from './builtins';
+import { AGGREGATES, ITERATORS } from './builtins';
 import type { Scopes } from './scopes';
 
 const TAKE_LISTS = new Set('count map filter single reduce sort reverse distinct shuffle zip'.split(' '));
-const AGGREGATES = new Set('sum max min average join'.split(' '));
 const TAKE_NUMBERS = new Set(
   'sum max min average abs floor ceil round power sqrt number formatNumber formatBase formatInteger fromMillis'.split(
     ' ',

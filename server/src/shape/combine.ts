@@ -184,6 +184,10 @@ export function withoutSource(value: Shape): Shape {
     : value;
 }
 
+export function nullAsNothing(value: Shape): Shape {
+  return value.null ? changed(value, { null: NOWHERE, absent: value.absent | value.null }) : value;
+}
+
 const stored = new WeakMap<Shape, Shape>();
 
 /** What is left once Kestra has stored or printed a value: a member that was null is absent, at any depth. */
@@ -192,8 +196,7 @@ export function withoutNullMembers(value: Shape): Shape {
   if (!array && !object) return value;
   let result = stored.get(value);
   if (!result) {
-    const member = (field: Shape): Shape =>
-      withoutNullMembers(field.null ? changed(field, { null: NOWHERE, absent: field.absent | field.null }) : field);
+    const member = (field: Shape): Shape => withoutNullMembers(nullAsNothing(field));
     const { rest } = object ?? {};
     result = changed(value, {
       array: array && { none: array.none, one: array.one, many: array.many, item: withoutNullMembers(array.item) },

@@ -1,5 +1,5 @@
 /** Shapes from scratch. */
-import { Double, isNumeric, toNumber, type Value } from '../data/value';
+import { isNumeric, toNumber, type Value } from '../data/value';
 import { union } from './combine';
 import { NEVER, shape, type Numbers, type Objects, type Sequence, type Shape, type Strings } from './shape';
 import { NOWHERE, type Worlds } from './worlds';
@@ -69,7 +69,7 @@ export function objectIn(
 
 /** The shape of data that is written in the flow. `ofText` can say more, or less, about a string. */
 export function shapeOfValue(value: Value, worlds: Worlds, ofText?: (text: string) => Shape | undefined): Shape {
-  if (isNumeric(value)) return literalIn(worlds, value instanceof Double ? value.value : toNumber(value));
+  if (isNumeric(value)) return literalIn(worlds, toNumber(value));
   if (typeof value === 'string') return ofText?.(value) ?? literalIn(worlds, value);
   if (value === null || typeof value === 'boolean') return literalIn(worlds, value);
   if (value instanceof Map)

@@ -1,4 +1,4 @@
-import { Double, isNumeric, toNumber, type Value } from '../data/value';
+import { isNumeric, toNumber, type Value } from '../data/value';
 import { MAX_LITERALS } from './combine';
 import { NOWHERE, worldsOf, type Worlds } from './worlds';
 
@@ -132,7 +132,7 @@ export class Observed {
       if (value !== '')
         this.sample ??= {
           source,
-          value: value instanceof Double || typeof value !== 'string' ? value : value.slice(0, MAX_LITERAL_LENGTH),
+          value: typeof value === 'string' ? value.slice(0, MAX_LITERAL_LENGTH) : value,
         };
     } else {
       this.count(value === null ? 'null' : value ? 'true' : 'false', source);

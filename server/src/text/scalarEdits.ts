@@ -2,6 +2,7 @@ import { isMap, isScalar, isSeq, parseDocument } from 'yaml';
 import { lineBreakOf, lineEnd } from './lines';
 import type { ScalarPlace, ScalarText } from './scalar';
 import { applyEdits, replace, span, textOf, type Edit } from './span';
+import { unicodeEscape } from './words';
 
 /** Characters that YAML 1.1 takes for line breaks, or does not allow in a file, so that only an escape can hold them. */
 const NEEDS_ESCAPE = /[^\t\n -~\xa0-\u2027\u202a-\ufefe\uff00-\ufffd]/g;
@@ -52,7 +53,7 @@ function singleQuoted(text: string): string {
 }
 
 function doubleQuoted(text: string): string {
-  return JSON.stringify(text).replace(NEEDS_ESCAPE, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`);
+  return JSON.stringify(text).replace(NEEDS_ESCAPE, unicodeEscape);
 }
 
 /** Text as it is written inside a scalar. */

@@ -54,3 +54,8 @@ export function listed(names: readonly string[], most = 3, last: 'and' | 'or' = 
   const all = names.length > most ? [...names.slice(0, most - 1), `${number(names.length - most + 1)} more`] : names;
   return all.length > 2 ? `${all.slice(0, -1).join(', ')}, ${last} ${all.at(-1)}` : all.join(` ${last} `);
 }
+
+/** One UTF-16 unit as JSON and YAML escape it. */
+export function unicodeEscape(unit: string): string {
+  return `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`;
+}

@@ -1,5 +1,5 @@
 /** Makes a small payload into a large one of the same kind. */
-import { subtree, type Node, type Tree } from '../ast';
+import { stepsOf, subtree, type Node, type Tree } from '../ast';
 
 const ID_NAME =
   /(?:^|[^a-z])(?:id|uuid|key|ref|sku|email)s?$|[a-z](?:Id|ID|Uuid|Key|Ref|Sku|SKU|Email)s?$|^(?:ID|SKU)$/;
@@ -61,7 +61,7 @@ function listsIn(value: unknown, path: readonly string[]): { path: readonly stri
 /** The fields that the expression compares with other fields. */
 function joinedNames({ nodes }: Tree): Set<string> {
   const fieldOf = (side: Node): string | undefined => {
-    const last = side.kind === 'path' ? side.steps.at(-1) : side;
+    const last = stepsOf(side).at(-1);
     return last?.kind === 'name' ? last.name : undefined;
   };
   const names = nodes.flatMap((node) => {

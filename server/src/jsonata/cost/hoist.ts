@@ -1,6 +1,6 @@
 /** Moves what does not depend on a loop's item out of the loop. */
 import { covers, type Edit } from '../../text/span';
-import { argumentsOf, chainParentOf, childrenOf, headOf, subtree, type Node } from '../ast';
+import { argumentsOf, chainParentOf, childrenOf, headOf, stepsOf, subtree, withoutFilters, type Node } from '../ast';
 import type { Scopes } from '../scopes';
 import { isTailCall, sharingContext } from './contextUse';
 import { isAlwaysEvaluated, type Hoister } from './hoisting';
@@ -138,14 +138,6 @@ function partsOf(loop: Node, scopes: Scopes): { source: readonly Node[]; body: N
   const before = loop.parent?.kind === 'path' ? loop.parent.steps.filter(({ end }) => end <= loop.start) : [];
   if (loop.kind === 'filter') return { source: [...before, loop.subject], body: loop.predicate };
   return { source: before, body: loop };
-}
-
-export function stepsOf(node: Node): readonly Node[] {
-  return node.kind === 'path' ? node.steps : [node];
-}
-
-function withoutFilters(step: Node): Node {
-  return step.kind === 'filter' ? withoutFilters(step.subject) : step;
 }
 
 function filtersOf(step: Node): Node[] {

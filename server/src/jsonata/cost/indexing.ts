@@ -5,9 +5,8 @@
  * duplicates, order, nulls and the difference between `1` and `"1"` all stay as they were.
  */
 import { covers, replace, span, type Edit, type Span } from '../../text/span';
-import { argumentsOf, chainParentOf, headOf, subtree, type Node, type NodeOf } from '../ast';
+import { argumentsOf, chainParentOf, headOf, stepsOf, subtree, type Node, type NodeOf } from '../ast';
 import { wholeChainOf } from './contextUse';
-import { stepsOf } from './hoist';
 import { hasContextOf, type Hoister } from './hoisting';
 import type { Scan } from './scans';
 

@@ -3,7 +3,7 @@ import { covers, replace, span, textOf, type Edit, type Span } from '../../text/
 import { ancestorsOf, argumentsOf, chainParentOf, headOf, subtree, type Node, type NodeOf, type Tree } from '../ast';
 import { DROPPED } from '../lexer';
 import type { Scopes } from '../scopes';
-import { readsContext, sharingContext } from './contextUse';
+import { readsContext, sharingContext, wholeChainOf } from './contextUse';
 
 /** The ways to write a `$map` as a path. */
 export interface Projections {
@@ -98,9 +98,9 @@ function isPlainSource(source: Node, scopes: Scopes, depth = 0): boolean {
 
 /** `[]` anywhere in a chain, or beside `~>`, acts on a call and on a path in different ways. */
 function isKeptAsArray(whole: Node): boolean {
-  let outermost = whole;
-  for (let chain = chainParentOf(whole); chain; chain = chainParentOf(chain)) outermost = chain;
-  return subtree(outermost).some((node) => node.kind === 'keep-array' && !(covers(whole, node) && node !== whole));
+  return subtree(wholeChainOf(whole)).some(
+    (node) => node.kind === 'keep-array' && !(covers(whole, node) && node !== whole),
+  );
 }
 
 function editsFor(

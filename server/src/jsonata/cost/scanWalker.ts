@@ -5,7 +5,7 @@
  * to none. To go through a list inside a loop that it does not belong to is a rescan.
  */
 import { argumentsOf, childrenOf, type Node, type NodeOf, type Pair } from '../ast';
-import { ITERATORS } from '../builtins';
+import { AGGREGATES, ITERATORS } from '../builtins';
 import type { Scopes } from '../scopes';
 import {
   FIXED,
@@ -21,7 +21,7 @@ import {
   type Loop,
 } from './extent';
 import { Follower, type Place as PlaceOf } from './follower';
-import { AGGREGATES, isPosition, picksFew, showsList, startsPath } from './stepForms';
+import { isPosition, picksFew, showsList, startsPath } from './stepForms';
 
 export interface Scan {
   /** What goes through the list: a step, a filter, a sort, a group, a call or `in`. */

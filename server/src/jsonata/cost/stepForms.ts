@@ -1,9 +1,8 @@
 /** What the way a step is written says about the lists around it. */
 import { childrenOf, headOf, type Node } from '../ast';
+import { AGGREGATES } from '../builtins';
 import type { Scopes } from '../scopes';
 import { likelihoodOf } from './extent';
-
-export const AGGREGATES: ReadonlySet<string> = new Set('sum max min average join'.split(' '));
 
 /** Whether a step shows that a list comes before it: it names its item, or gives a list of one field. */
 export function showsList(step: Node, scopes: Scopes): boolean {

@@ -21,6 +21,8 @@ export class ExactNumber {
   }
 }
 
+export type Num = number | ExactNumber;
+
 /**
  * Kestra's engine has two nulls. The literal, and a null field that is read by name, are JSONata's null. Any other
  * null of the input is Java's, which is JSONata's "nothing". In a list we hold that as `undefined`. An object must
@@ -99,6 +101,11 @@ export function plain(items: List): List {
 
 export function isPlain(items: List): boolean {
   return items[PLAIN] === true && !items.keepSingleton;
+}
+
+/** A list for input is the one item of a wrapper. */
+export function unwrapped(value: unknown): unknown {
+  return Array.isArray(value) && (value as List).outerWrapper ? value[0] : value;
 }
 
 export function isFunction(value: unknown): boolean {

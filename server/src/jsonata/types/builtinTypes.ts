@@ -1,5 +1,15 @@
 /** What each built-in gives. Most give their declared type, or nothing if their first argument is nothing. */
-import { changed, fieldOf, itemOf, union, valuesOf, within, without, withoutSource } from '../../shape/combine';
+import {
+  changed,
+  fieldOf,
+  itemOf,
+  nullAsNothing,
+  union,
+  valuesOf,
+  within,
+  without,
+  withoutSource,
+} from '../../shape/combine';
 import {
   absentIn,
   anyNumberOf,
@@ -89,10 +99,6 @@ export function applyBuiltin(
     origins: undefined,
     builders: undefined,
   });
-}
-
-export function nullAsNothing(value: Shape): Shape {
-  return value.null ? changed(value, { null: NOWHERE, absent: value.absent | value.null }) : value;
 }
 
 function declared(type: string, worlds: Worlds): Shape {

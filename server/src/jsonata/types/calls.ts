@@ -1,10 +1,10 @@
-import { changed, union, within, without } from '../../shape/combine';
+import { changed, nullAsNothing, union, within, without } from '../../shape/combine';
 import { absentIn, listIn, literalIn, numberIn, objectIn, stringIn, unknownIn } from '../../shape/make';
 import { NEVER, shape, type Shape } from '../../shape/shape';
 import type { Worlds } from '../../shape/worlds';
 import { argumentsOf, isPartial, type Node, type NodeOf } from '../ast';
 import type { Builtin } from '../builtins';
-import { applyBuiltin, nullAsNothing, takesContext } from './builtinTypes';
+import { applyBuiltin, takesContext } from './builtinTypes';
 import type { Inference } from './infer';
 import { bindIn, contextAt, inNewFrame, type Place } from './place';
 import { arrayOf, single } from './sequences';

@@ -2,7 +2,7 @@
 import { without } from '../../shape/combine';
 import { differentFrom, equalTo, ofKind, refined, type Constant } from '../../shape/compare';
 import { KINDS, type Shape } from '../../shape/shape';
-import { argumentsOf, type Node } from '../ast';
+import { argumentsOf, stepsOf, type Node } from '../ast';
 import type { Scopes } from '../scopes';
 import { boundValue, type Place } from './place';
 import { truthyPart } from './truth';
@@ -49,7 +49,7 @@ export function narrow(test: Node, holds: boolean, place: Place, scopes: Scopes)
 }
 
 function learnAbout(node: Node, refine: Refine, place: Place): Place {
-  const [first, ...others] = node.kind === 'path' ? node.steps : [node];
+  const [first, ...others] = stepsOf(node);
   const steps = first?.kind === 'variable' ? others : [first, ...others];
   const keys = steps.flatMap((step) => (step?.kind === 'name' ? [step.name] : []));
   if (keys.length < steps.length) return place;

@@ -3,7 +3,8 @@ import { changed, itemOf, sequenceUnion, union, within, without } from '../../sh
 import { absentIn, anyNumberOf, numberIn, objectIn, unknownIn } from '../../shape/make';
 import { NEVER, shape, worldsOfSequence, type Sequence, type Shape } from '../../shape/shape';
 import { NOWHERE, UNSEEN } from '../../shape/worlds';
-import { chainParentOf, subtree, type Node, type NodeOf } from '../ast';
+import { chainParentOf, subtree, type Node } from '../ast';
+import { chainOf, startsWithArray, type Chain, type Step } from './chains';
 import { inferGrouping } from './constructors';
 import { asFilterInput, filtered, itemAt, literalIndexOf, partsOf, pickedByPosition } from './filters';
 import type { Inference } from './infer';
@@ -22,20 +23,6 @@ import {
   someOf,
 } from './sequences';
 import { truthOf } from './truth';
-
-/** A step with what is attached to it. A sort is a step of its own. */
-interface Step {
-  readonly base: Node;
-  readonly attached: NodeOf<'filter' | 'focus' | 'position'>[];
-}
-
-interface Chain {
-  readonly steps: Step[];
-  /** Whether the engine makes a path of it. If not, its one step is evaluated once, on the whole context. */
-  isPath: boolean;
-  isKept: boolean;
-  group: NodeOf<'group'> | undefined;
-}
 
 export function inferChain(node: Node, outer: Place, inference: Inference): Shape {
   const chain = chainOf(node);
@@ -75,33 +62,6 @@ export function inferChain(node: Node, outer: Place, inference: Inference): Shap
 
 function mayNest({ steps }: Chain): boolean {
   return steps.at(-1)?.base.kind !== 'name';
-}
-
-function chainOf(node: Node): Chain {
-  if (node.kind === 'path') {
-    const links = node.steps.map((step, index): Chain => {
-      const link = chainOf(step);
-      // A grouped path before a dot is one step.
-      return link.group || (index === 0 && step.kind === 'group')
-        ? { ...link, steps: [{ base: step, attached: [] }], isKept: false }
-        : link;
-    });
-    return {
-      steps: links.flatMap(({ steps }) => steps),
-      isPath: true,
-      isKept: links.some(({ isKept }) => isKept),
-      group: undefined,
-    };
-  }
-  if (!('subject' in node))
-    return { steps: [{ base: node, attached: [] }], isPath: node.kind === 'name', isKept: false, group: undefined };
-  const chain = chainOf(node.subject);
-  if (node.kind === 'keep-array') chain.isKept = true;
-  else if (node.kind === 'group') chain.group = node;
-  else if (node.kind === 'sort') chain.steps.push({ base: node, attached: [] });
-  else chain.steps.at(-1)?.attached.push(node);
-  chain.isPath ||= node.kind === 'sort' || node.kind === 'position';
-  return chain;
 }
 
 /** A value that is no path, with filters or `[]` after it. */
@@ -314,13 +274,4 @@ function filterBy(
   return test.number || test.array || test.unknown
     ? sequenceUnion([passing, pickedByPosition(asFilterInput(input), test)])
     : passing;
-}
-
-/** The engine evaluates such a block once, and takes its result for a list whatever it is. */
-function startsWithArray({ expressions }: NodeOf<'block'>): boolean {
-  return expressions.some((part) =>
-    part.kind === 'block'
-      ? startsWithArray(part)
-      : part.kind !== 'array' && chainOf(part).isPath && chainOf(part).steps[0]?.base.kind === 'array',
-  );
 }

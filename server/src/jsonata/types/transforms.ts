@@ -3,7 +3,7 @@ import { constantOf } from '../../shape/compare';
 import { absentIn, unknownIn } from '../../shape/make';
 import { lazy, lazyFields, NEVER, type Objects, type Shape } from '../../shape/shape';
 import { NOWHERE } from '../../shape/worlds';
-import type { Node, NodeOf } from '../ast';
+import { stepsOf, withoutFilters, type Node, type NodeOf } from '../ast';
 import type { Inference } from './infer';
 import { forEachItem, type Place } from './place';
 import { itemsIn } from './sequences';
@@ -83,10 +83,9 @@ function updated(old: Objects, update: Shape, removal: Shape, isPartial: boolean
 }
 
 function pathOf(location: Node): { keys: string[]; isPartial: boolean } | undefined {
-  const steps = location.kind === 'path' ? location.steps : [location];
-  const bare = (step: Node): Node => (step.kind === 'filter' ? bare(step.subject) : step);
-  if (!steps.map(bare).every((step) => step.kind === 'name' || (step.kind === 'variable' && step.name === '')))
-    return undefined;
-  const names = steps.map(bare).flatMap((step) => (step.kind === 'name' ? [step.name] : []));
+  const steps = stepsOf(location);
+  const bare = steps.map(withoutFilters);
+  if (!bare.every((step) => step.kind === 'name' || (step.kind === 'variable' && step.name === ''))) return undefined;
+  const names = bare.flatMap((step) => (step.kind === 'name' ? [step.name] : []));
   return { keys: names, isPartial: steps.some(({ kind }) => kind === 'filter') };
 }

@@ -9,6 +9,7 @@ import {
   objectOf,
   plain,
   sequence,
+  unwrapped,
   type EngineObject,
   type List,
 } from '../engineValues';
@@ -122,11 +123,6 @@ export function descendantsOf(context: unknown): List {
   };
   if (context !== undefined) visit(context);
   return sequence(found);
-}
-
-/** A list for input is the one item of a wrapper. */
-function unwrapped(value: unknown): unknown {
-  return Array.isArray(value) && (value as List).outerWrapper ? value[0] : value;
 }
 
 /** A function gets the value, then the key and the whole, as far as it has parameters. */

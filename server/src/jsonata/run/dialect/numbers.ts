@@ -1,13 +1,11 @@
 import { decimalOf, rounded } from '../../../data/decimal';
 import { formatDecimal, US_SYMBOLS, type DecimalSymbols } from '../../../data/decimalFormat';
 import { Double } from '../../../data/value';
-import { entriesOf, ExactNumber, numericOf, type EngineObject } from '../engineValues';
+import { entriesOf, ExactNumber, numericOf, type EngineObject, type Num } from '../engineValues';
 import { EngineError, given } from './failure';
 import { caveat, stateOf, type Builtin, type Builtins } from './native';
 import { computed } from './operators';
 import { original } from './originals';
-
-type Num = number | ExactNumber;
 
 const OPTIONS: ReadonlyMap<string, keyof DecimalSymbols> = new Map([
   ['decimal-separator', 'decimal'],

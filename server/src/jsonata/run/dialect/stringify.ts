@@ -1,13 +1,13 @@
 /** `$string` and `&` as the Java engine has them. */
 import { Double } from '../../../data/value';
-import { entriesOf, ExactNumber, isFunction, isNumber, numericOf, type EngineObject, type List } from '../engineValues';
+import { unicodeEscape } from '../../../text/words';
+import { entriesOf, ExactNumber, isFunction, isNumber, numericOf, unwrapped, type EngineObject } from '../engineValues';
 import { EngineError } from './failure';
 import { Native } from './native';
 
 export function stringify(value: unknown, pretty = false): string {
   if (typeof value === 'string') return value;
-  const unwrapped = Array.isArray(value) && (value as List).outerWrapper ? (value[0] as unknown) : value;
-  return isFunction(value) ? functionText(value) : json(unwrapped, pretty ? '\n' : '');
+  return isFunction(value) ? functionText(value) : json(unwrapped(value), pretty ? '\n' : '');
 }
 
 export function numberText(number: number | ExactNumber): string {
@@ -46,8 +46,5 @@ function functionText(value: unknown): string {
 
 /** Java also escapes a range that has `€` and the dashes in it. */
 function quoted(text: string): string {
-  return JSON.stringify(text).replace(
-    /[\u0080-\u009f\u2000-\u20ff]/g,
-    (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`,
-  );
+  return JSON.stringify(text).replace(/[\u0080-\u009f\u2000-\u20ff]/g, unicodeEscape);
 }

@@ -1,11 +1,9 @@
 import { boundText } from '../../../data/size';
 import { formEncode } from '../../../pebble/java';
-import type { ExactNumber } from '../engineValues';
+import type { Num } from '../engineValues';
 import { EngineError, given } from './failure';
 import { caveat, type Builtin, type Builtins } from './native';
 import { stringify } from './stringify';
-
-type Num = number | ExactNumber;
 
 const decodeUrl = ofText((text) => {
   if (/%(?![\da-fA-F]{2})/.test(text)) throw new EngineError('The URL has a `%` that starts no escape', { index: 1 });
