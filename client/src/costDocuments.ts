@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
 import { commandId, type CostReport, type Target } from '../../server/src/lsp/protocol';
+import { columnOf, toRange } from './places';
 import type { Server } from './server';
 
 const SCHEME = 'jsonata-flows-cost';
@@ -26,9 +27,8 @@ export class CostDocuments implements vscode.TextDocumentContentProvider, vscode
     const uri = vscode.Uri.from({ scheme: SCHEME, path: `/${report.task}.cost.txt`, query: target.uri });
     this.reports.set(uri.toString(), { target: { ...target, task: report.task }, report });
     this.changed.fire(uri);
-    const shown = vscode.window.visibleTextEditors.find(({ document }) => document.uri.toString() === uri.toString());
     await vscode.window.showTextDocument(uri, {
-      viewColumn: shown?.viewColumn ?? vscode.ViewColumn.Beside,
+      viewColumn: columnOf(uri) ?? vscode.ViewColumn.Beside,
       preserveFocus: true,
     });
   }
@@ -60,9 +60,8 @@ export class CostDocuments implements vscode.TextDocumentContentProvider, vscode
     if (!target || !fix) return;
     const flow = await vscode.workspace.openTextDocument(vscode.Uri.parse(target.uri));
     if (flow.getText() === report.flowText) {
-      const { start, end } = fix.edit.range;
       const edit = new vscode.WorkspaceEdit();
-      edit.replace(flow.uri, new vscode.Range(start.line, start.character, end.line, end.character), fix.edit.newText);
+      edit.replace(flow.uri, toRange(fix.edit.range), fix.edit.newText);
       await vscode.workspace.applyEdit(edit);
     } else {
       void vscode.window.showInformationMessage('The flow has changed, so nothing was applied. It is measured again.');

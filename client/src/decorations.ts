@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
 import type { MarkState, RunThroughParams } from '../../server/src/lsp/protocol';
+import { toRange } from './places';
 import type { RunThroughs } from './runThroughs';
 
 /** Most runs end within this time, and replace the old marks without a flicker. After it, the old marks go. */
@@ -83,9 +84,6 @@ export class Decorations implements vscode.Disposable {
         });
       editor.setDecorations(type, marks);
     }
-    const dimmed = current?.dimmed.map(
-      ({ start, end }) => new vscode.Range(start.line, start.character, end.line, end.character),
-    );
-    editor.setDecorations(this.dimmed, dimmed ?? []);
+    editor.setDecorations(this.dimmed, current?.dimmed.map(toRange) ?? []);
   }
 }

@@ -6,6 +6,7 @@ import {
   type ProbedParams,
   type ProbeView,
 } from '../../server/src/lsp/protocol/probing';
+import { columnOf, targetOf, toRange } from './places';
 
 const SCHEME = 'jsonata-flows-probe';
 const REVEAL = 'jsonataFlows.revealFinding';
@@ -68,11 +69,10 @@ export class ProbeDocuments implements vscode.TextDocumentContentProvider, vscod
 
   provideCodeLenses({ uri }: vscode.TextDocument): vscode.CodeLens[] {
     const target = targetOf(uri);
-    return (this.viewAt(uri)?.findings ?? []).flatMap(({ id, line, range: { start, end } }) => {
-      const place = new vscode.Range(start.line, start.character, end.line, end.character);
+    return (this.viewAt(uri)?.findings ?? []).flatMap(({ id, line, range }) => {
       const finding: FindingTarget = { ...target, finding: id };
       return [
-        { title: `Go to line ${start.line + 1}`, command: REVEAL, arguments: [target.uri, place] },
+        { title: `Go to line ${range.start.line + 1}`, command: REVEAL, arguments: [target.uri, toRange(range)] },
         { title: 'Save as fixture', command: SAVE_FINDING, arguments: [finding] },
       ].map((command) => new vscode.CodeLens(new vscode.Range(line, 0, line, 0), command));
     });
@@ -102,15 +102,6 @@ export class ProbeDocuments implements vscode.TextDocumentContentProvider, vscod
         );
     }
   }
-}
-
-function targetOf(uri: vscode.Uri): Target {
-  return JSON.parse(uri.query) as Target;
-}
-
-export function columnOf(uri: vscode.Uri): vscode.ViewColumn | undefined {
-  return vscode.window.visibleTextEditors.find(({ document }) => document.uri.toString() === uri.toString())
-    ?.viewColumn;
 }
 
 async function reveal(flowUri: string, selection: vscode.Range): Promise<void> {

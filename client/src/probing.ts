@@ -14,7 +14,8 @@ import {
 } from '../../server/src/lsp/protocol/probing';
 import { show } from './commands';
 import { registerFlowCommand, type Host } from './host';
-import { columnOf, ProbeDocuments } from './probeDocuments';
+import { columnOf } from './places';
+import { ProbeDocuments } from './probeDocuments';
 
 export function registerProbing({ client }: Host): vscode.Disposable[] {
   const documents = new ProbeDocuments();

@@ -7,6 +7,7 @@ import type { ProgressParams, ReplayView, ViewParams } from '../../server/src/ls
 import type { FromPage, Status, ToPage } from '../webview/messages';
 import type { Host } from './host';
 import { withoutLinks } from './labels';
+import { toRange } from './places';
 import { saveProfile } from './profileSaving';
 
 export const VIEW_TYPE = 'jsonataFlows.profile';
@@ -159,7 +160,7 @@ export class ProfilePanel {
   }
 
   /** Beside the view, so that it stays in sight. */
-  private async open(uri: string, { start, end }: Range): Promise<void> {
+  private async open(uri: string, range: Range): Promise<void> {
     const own = this.panel.viewColumn;
     const others = vscode.window.tabGroups.all.filter(({ viewColumn }) => viewColumn !== own);
     const holder = others.find(({ tabs }) =>
@@ -167,7 +168,7 @@ export class ProfilePanel {
     );
     await vscode.commands.executeCommand('vscode.open', vscode.Uri.parse(uri), {
       viewColumn: (holder ?? others[0])?.viewColumn ?? vscode.ViewColumn.Beside,
-      selection: new vscode.Range(start.line, start.character, end.line, end.character),
+      selection: toRange(range),
     } satisfies vscode.TextDocumentShowOptions);
   }
 

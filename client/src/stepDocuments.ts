@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
 import type { Target } from '../../server/src/lsp/protocol';
+import { targetOf } from './places';
 import type { RunThroughs } from './runThroughs';
 import type { Server } from './server';
 
@@ -53,8 +54,4 @@ export class StepDocuments implements vscode.TextDocumentContentProvider, vscode
   dispose(): void {
     for (const subscription of this.subscriptions) subscription.dispose();
   }
-}
-
-function targetOf(uri: vscode.Uri): Target {
-  return JSON.parse(uri.query) as Target;
 }

@@ -1,6 +1,5 @@
 import * as vscode from 'vscode';
 import type { LanguageClient } from 'vscode-languageclient/node';
-import type { Range } from '../../server/src/lsp/protocol';
 import {
   RUN_TESTS,
   type FailureReport,
@@ -11,6 +10,7 @@ import {
   type TestResultsParams,
 } from '../../server/src/lsp/protocol/testing';
 import { withoutLinks } from './labels';
+import { toRange } from './places';
 import type { TestTree } from './testTree';
 
 /** The menus in package.json offer "Accept Snapshot" for such a message. */
@@ -117,8 +117,4 @@ function messageOf({ message: text, location, expected, actual, isOfSnapshot }: 
 /** The output of a run is a terminal, which would obey control characters in a payload. */
 function terminalText(rows: readonly string[]): string {
   return rows.map((row) => `${row.replace(/\p{Cc}/gu, ' ')}\r\n`).join('');
-}
-
-function toRange({ start, end }: Range): vscode.Range {
-  return new vscode.Range(start.line, start.character, end.line, end.character);
 }

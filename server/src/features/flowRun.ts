@@ -4,6 +4,7 @@ import type { FixtureProblem } from '../payloads/fixture';
 import type { Need } from '../pebble/errors';
 import { abbreviate, number } from '../text/words';
 import type { Diagnostic } from './diagnostics';
+import { ownStepOf } from './steps';
 
 export type RunResult =
   | { readonly kind: 'report'; readonly report: RunReport }
@@ -53,8 +54,8 @@ export function stepOf(run: FlowRun, id: string): StepReport | undefined {
 
 /** What an incomplete run lacks, and the step of the flow itself that lacks it. */
 export function needOf({ need, steps }: RunReport): { need: Need; step: StepReport | undefined } | undefined {
-  const lacking = steps.findLastIndex((step) => step.need?.id === need?.id);
-  return need && { need, step: steps.slice(0, lacking + 1).findLast(({ subflow }) => subflow === undefined) };
+  const lacking = steps.findLast((step) => step.need?.id === need?.id);
+  return need && { need, step: ownStepOf(steps, lacking) };
 }
 
 /** Such as `#2 "eu"`. */

@@ -1,11 +1,12 @@
 import type { TemplateSite, Transform } from '../flow/flow';
 import { argumentsOf, isPartial, type NodeOf } from '../jsonata/ast';
 import { builtinOf, isInvoking, type Invoking } from '../pebble/library';
-import { span, textOf } from '../text/span';
+import { span } from '../text/span';
 import { code, count, nearest } from '../text/words';
 import { transformTask } from './support/examples';
-import { severityOfFailureIn } from './pebbleSyntax';
 import { misnamed, type Finding, type Rule } from './rule';
+import { severityOfFailureIn } from './support/severity';
+import { quote } from './support/typed';
 
 export const argumentCount: Rule = {
   name: 'argument-count',
@@ -37,7 +38,7 @@ function* checkJsonata(call: NodeOf<'call'>, { scalar, scopes }: Transform): Gen
   const most = builtin?.most ?? (lambda?.kind === 'lambda' ? lambda.parameters.length : Infinity);
   const gets = `gets ${args.length}${args.length > call.args.length ? ', counting the value before `~>`' : ''}`;
   const usage = builtin ? `: ${code(builtin.usage)}` : '';
-  const name = code(textOf(scalar.value, call.callee));
+  const name = quote(scalar, call.callee);
   const [surplus, last] = [args[Math.max(most, args.length - call.args.length)], call.args.at(-1)];
   if (args.length > most) {
     const limit =

@@ -9,10 +9,10 @@ import { NEVER, type Kind } from '../shape/shape';
 import { seen } from '../shape/worlds';
 import { insert } from '../text/span';
 import { code } from '../text/words';
-import { severityOfFailureIn } from './pebbleSyntax';
 import { fixIn, type Finding, type Fix, type Rule } from './rule';
 import { allBut, faultIn, inPayloads, relatedTo, type Fault } from './support/evidence';
 import { transformTask } from './support/examples';
+import { severityOfFailureIn } from './support/severity';
 import { nodesOfKind, quote, soundTemplates, wrap, type TypedTransform } from './support/typed';
 
 export const argumentType: Rule = {
@@ -121,12 +121,11 @@ function* unparsable(argument: Node, { scalar, typing }: TypedTransform, types: 
 function* checkFilters({ site, types: known }: TypedSite, types: FlowTypes): Generator<Finding> {
   const { scalar, template } = site;
   for (const filter of template.expressions) {
-    const takes = filter.kind === 'filter' ? FILTER_SIGNATURES.get(filter.name.text)?.takes : undefined;
+    if (filter.kind !== 'filter') continue;
+    const takes = FILTER_SIGNATURES.get(filter.name.text)?.takes;
     const fault =
-      takes &&
-      filter.kind === 'filter' &&
-      faultIn(known.get(filter.input), allBut(...takes, 'null', 'absent'), types, types.samples.meantToFail);
-    if (!takes || !fault || filter.kind !== 'filter') continue;
+      takes && faultIn(known.get(filter.input), allBut(...takes, 'null', 'absent'), types, types.samples.meantToFail);
+    if (!takes || !fault) continue;
     yield {
       span: scalar.toFile(filter.name),
       message: `${quote(scalar, filter.input)} is ${fault.phrase}, and ${code(filter.name.text)} needs ${describeKinds(takes)}.`,

@@ -10,7 +10,7 @@ import { code } from '../text/words';
 import { fixIn, type Finding, type Rule } from './rule';
 import { inPayloads, relatedTo } from './support/evidence';
 import { transformTask } from './support/examples';
-import { outputPairs } from './support/outputPairs';
+import { outputPairs, resultOf } from './support/outputPairs';
 import { soundTransforms, wrap, type TypedTransform } from './support/typed';
 
 export const collapsingList: Rule = {
@@ -81,11 +81,6 @@ function check(subject: string, value: Node, transform: TypedTransform, types: F
       ),
     ],
   };
-}
-
-function resultOf(node: Node): Node {
-  const last = node.kind === 'block' ? node.expressions.at(-1) : undefined;
-  return last ? resultOf(last) : node;
 }
 
 /** The tasks whose `value` a template reads. The shape of any other result harms nothing. */

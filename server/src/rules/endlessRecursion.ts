@@ -1,8 +1,7 @@
 import { findRecursions } from '../jsonata/cost/recursion';
-import { textOf } from '../text/span';
-import { code } from '../text/words';
 import type { Rule } from './rule';
 import { transformTask } from './support/examples';
+import { quote } from './support/typed';
 
 export const endlessRecursion: Rule = {
   name: 'endless-recursion',
@@ -19,7 +18,7 @@ takes no depth. Only the task's \`timeout\` stops such a recursion, and there is
   *check({ flow }) {
     for (const { scalar, tree, task } of flow.transforms) {
       for (const { calls, cause, isFlat } of findRecursions(tree)) {
-        const names = calls.map(({ callee }) => code(textOf(scalar.value, callee)));
+        const names = calls.map(({ callee }) => quote(scalar, callee));
         const last = calls.at(-1);
         if (!last) continue;
         const through = names.length > 1 ? ` through ${names.slice(0, -1).join(' and ')}` : '';

@@ -130,8 +130,8 @@ function* inPattern(node: Node, { tree }: Transform): Generator<Difference> {
 /** What follows a function's last call is lost, unless it is a filter directly on the call. */
 function* afterTailCall(end: Node, transform: Transform): Generator<Difference> {
   for (const last of lastPartsOf(end)) {
-    const links = ancestorsOf(headOf(last)).filter((link) => covers(last, link));
     const head = headOf(last);
+    const links = ancestorsOf(head).filter((link) => covers(last, link));
     const isAttached =
       links.length > 0 && links.every(({ kind }) => kind === 'filter' || kind === 'group' || kind === 'keep-array');
     const isLost =

@@ -5,8 +5,8 @@ import { CONTEXT_VARIABLES } from '../pebble/library';
 import { matchAt, replace, span } from '../text/span';
 import { code } from '../text/words';
 import { logTask, transformTask } from './support/examples';
-import { severityOfFailureIn } from './pebbleSyntax';
 import { fixIn, type Rule } from './rule';
+import { severityOfFailureIn } from './support/severity';
 import { pebbleString } from './support/typed';
 
 export const hyphenatedName: Rule = {

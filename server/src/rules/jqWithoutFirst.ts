@@ -1,5 +1,6 @@
 import { statementsIn, type Expression } from '../pebble/ast';
 import type { TypedSite } from '../flow/types/flowTypes';
+import { covers } from '../text/span';
 import { fixIn, type Rule } from './rule';
 import { conditionsIn } from './support/conditions';
 import { logTask } from './support/examples';
@@ -41,9 +42,7 @@ function effectOf(expression: Expression, typed: TypedSite, isCondition: boolean
   const results = typed.jq.get(expression)?.results;
   const isSingle = results !== undefined && !results.many;
   if (!user) {
-    const statement = statementsIn(typed.site.template.body).findLast(
-      ({ start, end }) => start <= expression.start && expression.end <= end,
-    );
+    const statement = statementsIn(typed.site.template.body).findLast((one) => covers(one, expression));
     if (statement?.kind === 'if') return '`if` fails on it';
     if (statement?.kind !== 'print') return undefined;
     return isCondition

@@ -3,10 +3,10 @@ import type { Node } from '../jsonata/ast';
 import { statementsIn, type Expression } from '../pebble/ast';
 import type { Kind } from '../shape/shape';
 import { code } from '../text/words';
-import { severityOfFailureIn } from './pebbleSyntax';
 import { fixIn, type Finding, type Rule } from './rule';
 import { allBut, faultIn, isAlways } from './support/evidence';
 import { transformTask } from './support/examples';
+import { severityOfFailureIn } from './support/severity';
 import { quote, soundTemplates, soundTransforms, withFilter, wrap, type TypedTransform } from './support/typed';
 
 const NOT_NUMBER = allBut('number', 'absent');

@@ -1,8 +1,6 @@
-import type { TemplateSite } from '../flow/flow';
-import { taskTypeOf } from '../flow/tasks';
-import { CORE } from '../flow/typeNames';
 import { logTask } from './support/examples';
-import { problemIn, type Rule, type Severity } from './rule';
+import { problemIn, type Rule } from './rule';
+import { severityOfFailureIn } from './support/severity';
 
 export const pebbleSyntax: Rule = {
   name: 'pebble-syntax',
@@ -17,9 +15,3 @@ property. In \`variables\`, and in the tasks of other plugins, it is a warning, 
     }
   },
 };
-
-/** A template that cannot render is an error only where it is certain to be rendered. */
-export function severityOfFailureIn({ owner, property }: TemplateSite): Severity {
-  const isRendered = owner ? owner.type.startsWith(CORE) || taskTypeOf(owner) !== undefined : property === 'outputs';
-  return isRendered ? 'error' : 'warning';
-}

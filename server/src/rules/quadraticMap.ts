@@ -6,10 +6,10 @@ import { pinConstructors } from '../jsonata/cost/pin';
 import { projectionsOf } from '../jsonata/cost/projection';
 import { estimateSteps, findRegroupings, type Regrouping } from '../jsonata/cost/regrouping';
 import { objectMemo } from '../text/memo';
-import { covers, span, textOf, type Span } from '../text/span';
-import { code } from '../text/words';
+import { covers, span, type Span } from '../text/span';
 import { transformTask } from './support/examples';
 import { fixIn, type Fix, type Rule, type RuleContext } from './rule';
+import { quote } from './support/typed';
 
 const ITEMS = 1000;
 
@@ -48,7 +48,7 @@ whole list, which is seldom what was meant.`,
           compactDisplay: 'long',
           maximumSignificantDigits: 2,
         }).format(estimateSteps(regrouping, scopes, ITEMS));
-        const repeater = loop.kind === 'call' ? code(textOf(scalar.value, loop.callee)) : 'this path';
+        const repeater = loop.kind === 'call' ? quote(scalar, loop.callee) : 'this path';
         const list = isOfRoot ? 'the whole input array' : 'the whole group';
         yield {
           span: scalar.toFile(headerOf(loop, constructors[0])),

@@ -6,12 +6,13 @@ import { Hoister } from '../jsonata/cost/hoisting';
 import { indexingOf } from '../jsonata/cost/indexing';
 import { findScans, reachOf, type Scan } from '../jsonata/cost/scans';
 import type { Shape } from '../shape/shape';
-import { insert, span, textOf, type Span } from '../text/span';
+import { insert, span, type Span } from '../text/span';
 import { code } from '../text/words';
 import { hasArrayInput } from './quadraticMap';
 import { fixIn, type Fix, type Rule, type RuleContext } from './rule';
 import { transformTask } from './support/examples';
 import { listKnowledge } from './support/listKnowledge';
+import { quote } from './support/typed';
 
 const COSTS = {
   native: 'That is quadratic, although it stays cheap up to some thousands of items.',
@@ -58,8 +59,8 @@ and \`"1"\` stay as they were. [Measure cost](../cost.md) shows what a fix gains
       for (const scan of scansOf(transform, context)) {
         const { site, loop, relief, isOfContext } = scan;
         const marked = span(reachOf(site).start, site.end);
-        const what = code(textOf(scalar.value, marked));
-        const each = `each item of ${code(textOf(scalar.value, headerOf(loop)))}`;
+        const what = quote(scalar, marked);
+        const each = `each item of ${quote(scalar, headerOf(loop))}`;
         const problem = isOfContext
           ? `${what} has a whole list as its context here, and goes through it again for ${each}.`
           : `${what} goes through a list again for ${each}.`;

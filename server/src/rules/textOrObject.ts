@@ -3,10 +3,10 @@ import { CORE, TRANSFORM_ITEMS, TRANSFORM_VALUE } from '../flow/typeNames';
 import { isCompound, soleExpression, type Expression } from '../pebble/ast';
 import { replace, span, textOf } from '../text/span';
 import { code } from '../text/words';
-import { severityOfFailureIn } from './pebbleSyntax';
 import { fixIn, type Finding, type Rule } from './rule';
 import { faultIn, isAlways } from './support/evidence';
 import { logTask } from './support/examples';
+import { severityOfFailureIn } from './support/severity';
 import { quote, soundReads, soundTemplates, ungrouped, wrap } from './support/typed';
 
 export const textOrObject: Rule = {

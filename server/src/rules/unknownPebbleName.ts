@@ -1,8 +1,8 @@
 import { builtinOf, isInvoking, LIBRARY, type Invoking } from '../pebble/library';
 import { code, nearest } from '../text/words';
 import { logTask } from './support/examples';
-import { severityOfFailureIn } from './pebbleSyntax';
 import { misnamed, type Rule } from './rule';
+import { severityOfFailureIn } from './support/severity';
 
 const NOUNS = { filter: 'filter', call: 'function', test: 'test' };
 /** Names from Jinja, Twig and older guides. */

@@ -2,8 +2,8 @@ import { outputReferencesOf } from '../flow/outputReferences';
 import { replace, span } from '../text/span';
 import { code, nearest } from '../text/words';
 import { logTask, transformTask } from './support/examples';
-import { severityOfFailureIn } from './pebbleSyntax';
 import { fixIn, misnamed, type Rule } from './rule';
+import { severityOfFailureIn } from './support/severity';
 
 export const unknownTask: Rule = {
   name: 'unknown-task',

@@ -3,8 +3,8 @@ import { pathOf } from '../pebble/ast';
 import { covers } from '../text/span';
 import { fixIn, type Rule } from './rule';
 import { logTask } from './support/examples';
+import { severityOfFailureIn } from './support/severity';
 import { quote, soundTemplates, wrap } from './support/typed';
-import { severityOfFailureIn } from './pebbleSyntax';
 
 export const unrenderedVariable: Rule = {
   name: 'unrendered-variable',

@@ -1,5 +1,6 @@
 import { ancestorsOf, argumentsOf, chainParentOf, childrenOf, subtree, type Node, type Tree } from '../../jsonata/ast';
 import type { Scopes } from '../../jsonata/scopes';
+import { resultOf } from '../../rules/support/outputPairs';
 import type { Span } from '../../text/span';
 import type { Formula } from './formula';
 
@@ -51,11 +52,6 @@ export function jsonataFormulas(
     const kind = isCopy(value, scopes) ? 'copy' : calls.includes('sum') ? 'sum' : calculates ? 'arithmetic' : 'other';
     return { span: toFile(value), reads, kind };
   });
-}
-
-function resultOf(node: Node): Node {
-  const last = node.kind === 'block' ? node.expressions.at(-1) : undefined;
-  return last ? resultOf(last) : node;
 }
 
 /** All nodes in these, and in the values of the variables that they use. */

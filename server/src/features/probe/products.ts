@@ -8,6 +8,7 @@ import { taskTypeOf } from '../../flow/tasks';
 import { CORE, SET_VARIABLES, TRANSFORM_VALUE } from '../../flow/typeNames';
 import { lazy } from '../../shape/shape';
 import { outcomeOf, type Outcome } from '../outcome';
+import { nameOf } from '../steps';
 import { isContainer, valueIn } from './spots';
 
 const RELAYS = [`${CORE}debug.Return`, `${CORE}output.OutputValues`];
@@ -86,10 +87,6 @@ export function observe(flow: Flow, report: RunReport): Observed {
 /** A run that needs a mock is followed as far as it goes. */
 export function isAccepted({ kind }: Outcome): boolean {
   return kind === 'forwarded' || kind === 'succeeded' || kind === 'incomplete';
-}
-
-export function nameOf({ subflow, id }: StepReport): string {
-  return subflow === undefined ? id : `${subflow}.${id}`;
 }
 
 /** Text that is a JSON object or list counts as that. */

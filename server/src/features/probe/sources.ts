@@ -7,6 +7,7 @@ import { parseJsonata } from '../../jsonata/parse';
 import { Scopes } from '../../jsonata/scopes';
 import { pathOf, soleExpression } from '../../pebble/ast';
 import { span, type Span } from '../../text/span';
+import { ownStepOf } from '../steps';
 import type { Formula } from './formula';
 import { jsonataFormulas } from './jsonataFormula';
 import type { Product } from './products';
@@ -48,7 +49,7 @@ export class Sources {
   /** A step of a subflow is marked at the task that calls it. */
   labelOf({ steps }: RunReport, step: StepReport | undefined): Span {
     const { flow } = this;
-    const own = step && steps.slice(0, steps.indexOf(step) + 1).findLast(({ subflow }) => subflow === undefined);
+    const own = ownStepOf(steps, step);
     const { start, end } = (own && flow.task(own.id)?.label) ?? flow.node.entries[0]?.keyNode ?? flow.node;
     return span(start, end);
   }

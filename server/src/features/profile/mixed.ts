@@ -37,10 +37,8 @@ export function mixedFieldsOf({ events }: Profile): MixedFields[] {
         const never = objects.filter(([, { fields }]) => !fields?.has(step)).map(([event]) => event);
         const key = JSON.stringify([always, sometimes, never]);
         const group = groups.get(key) ?? { always, sometimes, never, fields: [] };
-        groups
-          .set(key, group)
-          .get(key)
-          ?.fields.push({ name: printPath([...above, step]), present, of });
+        groups.set(key, group);
+        group.fields.push({ name: printPath([...above, step]), present, of });
       }
       if (having.some(([, { fields, items }]) => fields ?? items)) visit(having, [...above, step]);
     }

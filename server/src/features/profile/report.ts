@@ -5,6 +5,7 @@ import type { Disorder, Fact, Found, Location, Profile } from '../../payloads/pr
 import { FURTHER_EVENTS, MAX_EVENTS, mergeFound } from '../../payloads/profile/profiler';
 import { OBSERVATIONS_TO_PROVE } from '../../payloads/profile/verdict';
 import { code, count, listed, number } from '../../text/words';
+import { deliveriesIn } from '../deliveries';
 import { mixedFieldsOf, type MixedFields } from './mixed';
 import { rowsOf, type FieldRow } from './rows';
 
@@ -107,10 +108,6 @@ const FAULTS: Record<Fault['kind'], (total: number) => string> = {
   updatesBeforeCreate: (total) => `${count(total, 'update')} before ${total === 1 ? 'its' : 'their'} create`,
   bad: (total) => `${count(total, 'bad record')}, skipped`,
 };
-
-function deliveriesIn(total: number): string {
-  return `${number(total)} ${total === 1 ? 'delivery' : 'deliveries'}`;
-}
 
 function describeFound({ at, by }: Found): string {
   const reason = by === 'folder' ? '' : by === 'name' ? ' (by its name)' : by === 'setting' ? ' (as set)' : ` (${by})`;

@@ -9,6 +9,7 @@ import { MAX_EXAMPLES } from '../../payloads/profile/profiler';
 import { hashOf, Recent } from '../../payloads/profile/recent';
 import { abbreviate, code, count, number } from '../../text/words';
 import { outcomeOf, OUTCOMES, type Outcome, type OutcomeKind } from '../outcome';
+import { nameOf } from '../steps';
 import { MISSTEPS, type Effect, type Ending, type Forwarded, type Misstep, type Replay } from './replay';
 
 const SLOTS = 2 ** 21;
@@ -143,10 +144,6 @@ export class Ledger {
     ];
     return notes.filter((note) => note !== false);
   }
-}
-
-function nameOf({ id, subflow }: StepReport): string {
-  return subflow === undefined ? id : `${subflow}.${id}`;
 }
 
 function tableOf<Key extends OutcomeKind | Misstep, Cell>(keys: readonly Key[], make: () => Cell): Record<Key, Cell> {

@@ -1,6 +1,7 @@
 /** A replay in words, for the terminal and the editor, and its JSON form. The texts are not escaped. */
 import type { Location } from '../../payloads/profile/profile';
 import { code, count, number } from '../../text/words';
+import { deliveriesIn } from '../deliveries';
 import { OUTCOMES, type OutcomeKind } from '../outcome';
 import { MISSTEPS, type Effect, type Ending, type Forwarded, type Misstep, type Replay } from './replay';
 
@@ -52,7 +53,7 @@ export function replayReportOf(replay: Replay): ReplayReport {
     ...(missteps.outOfOrder === 0 && judged.byTime > 1 ? ['Nothing forwarded after a newer one'] : []),
   ];
   return {
-    summary: `${deliveries(runs)}: ${parts.map((kind) => `${number(outcomes[kind])} ${OUTCOME_WORDS[kind]}`).join(', ')}`,
+    summary: `${deliveriesIn(runs)}: ${parts.map((kind) => `${number(outcomes[kind])} ${OUTCOME_WORDS[kind]}`).join(', ')}`,
     lines: [
       ...found,
       ...cleared.map((text): ReplayLine => ({ text, tone: 'good', examples: [] })),
@@ -90,7 +91,7 @@ function describeForwarded(kind: Misstep, { event, deliveryId, entityId }: Forwa
 
 function effectLine({ step, kind, count: total, twice }: Effect): ReplayLine {
   const repeats = twice > 0 ? `, ${number(twice)} of them a second time` : '';
-  const text = `${code(step)} ${EFFECT_WORDS[kind]} ${deliveries(total)}${repeats}`;
+  const text = `${code(step)} ${EFFECT_WORDS[kind]} ${deliveriesIn(total)}${repeats}`;
   return { text, tone: 'plain', examples: [] };
 }
 
@@ -100,8 +101,4 @@ function endingLine({ outcome, step, count: total, reason = '', first }: Ending)
     tone: outcome === 'failed' ? 'bad' : 'plain',
     examples: [{ ...first, text: reason }],
   };
-}
-
-function deliveries(total: number): string {
-  return `${number(total)} ${total === 1 ? 'delivery' : 'deliveries'}`;
 }

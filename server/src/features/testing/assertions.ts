@@ -12,6 +12,7 @@ import { printed, render } from '../../pebble/render';
 import { textOf } from '../../text/span';
 import { abbreviate } from '../../text/words';
 import { indented } from '../stepParts';
+import { nameOf } from '../steps';
 import type { TestFailure } from './result';
 import { bodyOf } from './snapshot';
 
@@ -116,11 +117,11 @@ export class Asserter {
 /** The `requests` variable: the last request of each task that made one, with all of them under `all`. */
 function requestsOf(steps: readonly StepReport[]): ValueMap {
   const byTask = new Map<string, ValueMap[]>();
-  for (const { id, subflow, request } of steps) {
-    if (!request) continue;
-    const { method, uri, headers, body } = request;
+  for (const step of steps) {
+    if (!step.request) continue;
+    const { method, uri, headers, body } = step.request;
     const value = mapOf({ method, uri, headers: mapOf(headers), body: bodyOf(body), text: body });
-    const key = subflow === undefined ? id : `${subflow}.${id}`;
+    const key = nameOf(step);
     if (!byTask.get(key)?.push(value)) byTask.set(key, [value]);
   }
   return new Map([...byTask].map(([key, all]) => [key, new Map<string, Value>(all.at(-1)).set('all', all)]));

@@ -6,6 +6,7 @@ import { isFailure, type RunReport, type StepReport } from '../../flow/run/repor
 import type { World } from '../../flow/run/world';
 import type { Fixture } from '../../payloads/fixture';
 import { outcomeOf, type Outcome } from '../outcome';
+import { ownStepOf } from '../steps';
 import { Asserter } from './assertions';
 import { wayKey } from './coverage';
 import type { TestFailure, TestResult } from './result';
@@ -130,7 +131,7 @@ function failureOf({ outcome }: Ran, step: StepReport | undefined): string {
 
 /** Where a step failed. One in a subflow is shown at the task that calls it. */
 function at({ flow, report }: Ran, step: StepReport | undefined): Pick<TestFailure, 'step' | 'span'> {
-  const own = step && report.steps.slice(0, report.steps.indexOf(step) + 1).findLast((one) => !one.subflow);
+  const own = ownStepOf(report.steps, step);
   return { step: own?.id, span: (own ?? report).mark?.span ?? spanOf(flow, own?.id) };
 }
 

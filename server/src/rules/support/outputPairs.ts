@@ -1,4 +1,4 @@
-import { ancestorsOf, type Pair, type Tree } from '../../jsonata/ast';
+import { ancestorsOf, type Node, type Pair, type Tree } from '../../jsonata/ast';
 import { objectMemo } from '../../text/memo';
 
 /** The keys of constructors that can end up in the result, and do not just serve a look-up or a test. */
@@ -16,3 +16,9 @@ export const outputPairs = objectMemo((tree: Tree): Pair[] =>
     return isUsedUp ? [] : node.pairs;
   }),
 );
+
+/** The expression that gives a block its value. */
+export function resultOf(node: Node): Node {
+  const last = node.kind === 'block' ? node.expressions.at(-1) : undefined;
+  return last ? resultOf(last) : node;
+}

@@ -8,7 +8,7 @@ import type { Node, NodeOf } from '../../jsonata/ast';
 import type { Typing } from '../../jsonata/types/infer';
 import type { Expression, Template } from '../../pebble/ast';
 import type { ScalarText } from '../../text/scalar';
-import { insert, textOf, type Edit, type Span } from '../../text/span';
+import { covers, insert, textOf, type Edit, type Span } from '../../text/span';
 import { code } from '../../text/words';
 
 export interface TypedTransform extends Transform {
@@ -75,9 +75,7 @@ export function withFilter(expression: Expression, filter: string, template: Tem
 
 /** Each expression is listed after its parts, so the next one that covers it is the one around it. */
 export function parentOf(expression: Expression, { expressions }: Template): Expression | undefined {
-  return expressions
-    .slice(expressions.indexOf(expression) + 1)
-    .find(({ start, end }) => start <= expression.start && expression.end <= end);
+  return expressions.slice(expressions.indexOf(expression) + 1).find((one) => covers(one, expression));
 }
 
 export function ungrouped(expression: Expression): Expression {
