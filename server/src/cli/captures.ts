@@ -7,11 +7,12 @@ import { STDIN } from '../workspace/captures/byteLines';
 import { capturesAt, capturesOfFlow, type Captures } from '../workspace/captures/captureFiles';
 import type { ReadProgress } from '../workspace/captures/deliveries';
 import { profileCaptures, type ProfileOptions } from '../workspace/captures/profiling';
+import { isYamlFile } from '../workspace/files';
 import { DEFAULT_SETTINGS } from '../workspace/settings';
 import type { Workspace } from '../workspace/workspace';
 import { eventSettingsOf, type EventOptions } from './eventOptions';
 import type { FileSource } from './sources';
-import { inert, shownPath, UsageError } from './terminal';
+import { CLEAR_LINE, inert, shownPath, shownProblem, UsageError } from './terminal';
 
 /** In milliseconds: how long work goes on before progress is shown, and between two lines of it in a log. */
 const [QUIET, TERMINAL_STEP, LOG_STEP] = [500, 100, 2000];
@@ -27,22 +28,18 @@ export interface Input {
   readonly flow?: { workspace: Workspace; source: FileSource; flow: Flow; folder: string };
 }
 
-export function isFlowPath(path: string): boolean {
-  return /\.ya?ml$/i.test(path);
-}
-
 /** A flow stands for its fixtures. With captures beside it, those are read, by its `_defaults.json`. */
 export async function inputOf(
   paths: readonly string[],
   options: CaptureOptions = {},
   settings = DEFAULT_SETTINGS,
 ): Promise<Input> {
-  const [flowPath, second] = paths.filter(isFlowPath);
+  const [flowPath, second] = paths.filter(isYamlFile);
   if (second !== undefined) throw new UsageError('Give one flow, or captures.');
   try {
     const others = paths.filter((path) => path !== flowPath);
     if (flowPath === undefined) return { captures: capturesAt(others) };
-    const [{ readSource, workspaceFor }, { chooseFlow }] = await Promise.all([import('./sources'), import('./run')]);
+    const { chooseFlow, readSource, workspaceFor } = await import('./sources');
     const workspace = workspaceFor([flowPath], settings);
     const source = readSource(flowPath, workspace);
     const flow = chooseFlow(source, options);
@@ -52,7 +49,7 @@ export async function inputOf(
     return { captures, flow: { workspace, source, flow, folder: own.folder } };
   } catch (error) {
     if (!(error instanceof FixtureError)) throw error;
-    throw new UsageError((await import('./run')).shownProblem(error.problem));
+    throw new UsageError(shownProblem(error.problem));
   }
 }
 
@@ -104,7 +101,7 @@ export function progressLine(verb: string): { onProgress: (progress: ReadProgres
       process.stderr.write(isTTY ? `\r${line}\x1b[K` : `${line}\n`);
       isShown = true;
     },
-    wipe: () => void (isShown && isTTY && process.stderr.write('\r\x1b[K')),
+    wipe: () => void (isShown && isTTY && process.stderr.write(CLEAR_LINE)),
   };
 }
 

@@ -2,30 +2,23 @@ import { existsSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import type { Diagnostic } from '../features/diagnostics';
 import { fixAll } from '../features/fixAll';
-import type { Severity } from '../rules/rule';
 import { count } from '../text/words';
 import { FileError } from '../workspace/files';
 import type { Settings } from '../workspace/settings';
 import type { Workspace } from '../workspace/workspace';
 import { writeWhole } from '../workspace/writing';
 import type { CheckedFile } from './checkReport';
+import { describe } from './diagnosticText';
 import { annotationsOf } from './github';
 import { sarifOf } from './sarif';
 import { readSource, workspaceFor, yamlFilesIn, type FileSource } from './sources';
-import { codeFrame, inert, paint, placeOf, shownPath } from './terminal';
+import { inert, shownPath, tell } from './terminal';
 
 export interface CheckOptions {
   readonly format: 'text' | 'json' | 'sarif' | 'github';
   readonly fix?: boolean;
   readonly unsafeFixes?: boolean;
 }
-
-const TINTS: Record<Severity, (text: string) => string> = {
-  error: paint.red,
-  warning: paint.yellow,
-  info: paint.blue,
-  hint: paint.cyan,
-};
 
 /** Gives the exit status. A file that cannot be read does not keep the others from being checked. */
 export function check(paths: readonly string[], options: CheckOptions, settings: Settings): number {
@@ -40,11 +33,7 @@ export function check(paths: readonly string[], options: CheckOptions, settings:
     try {
       let source = readSource(path, workspace);
       if (source.file.flows.length === 0 && named.has(path)) {
-        process.stderr.write(
-          inert(
-            `${shownPath(path)}: skipped, since a flow has \`id\`, \`namespace\`, and \`tasks\` or \`triggers\`.\n`,
-          ),
-        );
+        tell(`${shownPath(path)}: skipped, since a flow has \`id\`, \`namespace\`, and \`tasks\` or \`triggers\`.`);
       }
       if (options.fix || options.unsafeFixes) {
         const fixed = fix(source, workspace, options.unsafeFixes === true);
@@ -60,7 +49,7 @@ export function check(paths: readonly string[], options: CheckOptions, settings:
         process.stdout.write(found.map((diagnostic) => `${describe(source, diagnostic)}\n\n`).join(''));
     } catch (error) {
       if (!(error instanceof FileError)) throw error;
-      process.stderr.write(inert(`error: ${shownPath(error.path)}: ${error.reason}.\n`));
+      tell(`error: ${shownPath(error.path)}: ${error.reason}.`);
       faults.push(error);
     }
   }
@@ -72,29 +61,6 @@ export function check(paths: readonly string[], options: CheckOptions, settings:
   return faults.length > 0
     ? 2
     : Number(diagnostics.some(({ severity }) => severity === 'error' || severity === 'warning'));
-}
-
-export function describe(
-  { path, file: { lines } }: FileSource,
-  { span, severity, rule, message, fixes = [], related = [] }: Diagnostic,
-): string {
-  const tint = TINTS[severity];
-  return [
-    `${paint.bold(placeOf(path, lines, span.start))}: ${tint(`${severity}[${rule}]`)}: ${inert(message)}`,
-    codeFrame(lines, span, tint),
-    ...related.flatMap((other) =>
-      'place' in other
-        ? [
-            paint.dim(
-              inert(
-                `   ${shownPath(other.place.path)}:${other.place.start.line + 1}:${other.place.start.character + 1}: ${other.message}`,
-              ),
-            ),
-          ]
-        : [],
-    ),
-    ...fixes.map(({ title, safe }) => paint.dim(`   ${safe ? 'safe fix' : 'fix'}: ${inert(title)}`)),
-  ].join('\n');
 }
 
 /** CI services look for files from there, wherever the command runs. Outside a repository it is the working directory. */

@@ -1,5 +1,4 @@
 /** What the formats of `check` for CI share. */
-import { relative, sep } from 'node:path';
 import type { Diagnostic } from '../features/diagnostics';
 import type { FilePlace } from '../payloads/locate';
 import type { Span } from '../text/span';
@@ -22,9 +21,4 @@ export function relatedPlaces(
     message: one.message,
     place: 'place' in one ? one.place : placeIn(source, one.span),
   }));
-}
-
-/** With `/` on every system. */
-export function pathFrom(root: string, path: string): string {
-  return relative(root, path).replaceAll(sep, '/');
 }

@@ -10,9 +10,8 @@ import { worldsOf } from '../shape/worlds';
 import { Lines } from '../text/lines';
 import type { Span } from '../text/span';
 import { DEFAULT_SETTINGS } from '../workspace/settings';
-import { chooseFlow } from './run';
-import { readSource, workspaceFor } from './sources';
-import { inert, placeOf, shownPath } from './terminal';
+import { chooseFlow, readSource, workspaceFor } from './sources';
+import { placeOf, shownPath, tell } from './terminal';
 
 export interface HurtLine {
   /** From 1. */
@@ -41,7 +40,7 @@ export function flowLinesOf(given: string, profile: Profile): FlowLines {
       `warning: ${placeOf(path, lines, broken.span.start)}: a syntax error may hide lines that are hurt.\n`,
     );
   if (!file.flows.some((flow) => payloadRouteOf(flow)))
-    process.stderr.write(inert(`warning: ${shownPath(path)} takes no payload, so none of its lines can be hurt.\n`));
+    tell(`warning: ${shownPath(path)} takes no payload, so none of its lines can be hurt.`);
 
   const collector = new SampleCollector();
   collector.setProfile(profile);

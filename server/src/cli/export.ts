@@ -25,7 +25,7 @@ import type { ProfileOptions } from '../workspace/captures/profiling';
 import { writeWhole } from '../workspace/writing';
 import { inputOf, profileOf, withProgress, type CaptureOptions, type Input } from './captures';
 import { loadProfile, storedProfileIn } from './storedProfile';
-import { inert, shownPath, UsageError } from './terminal';
+import { inert, shownPath, tell, UsageError } from './terminal';
 
 const TOOLS = { dbt, soda, gx };
 
@@ -158,8 +158,4 @@ function writeAll(files: ReadonlyMap<string, string>, { force }: ExportOptions):
   }
   for (const [path, text] of changed) writeWhole(path, text);
   for (const path of replaced) tell(`Replaced ${shownPath(path)}.`);
-}
-
-function tell(line: string): void {
-  process.stderr.write(`${inert(line)}\n`);
 }

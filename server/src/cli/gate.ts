@@ -11,7 +11,7 @@ import { Gate } from '../workspace/captures/gating';
 import { canBeReadAgain, identityOf, LineWriter, STDERR, STDOUT } from '../workspace/captures/lineWriter';
 import { inputOf, shownCapture, shownLocation, withProgress } from './captures';
 import { eventSettingsOf, type EventOptions } from './eventOptions';
-import { inert, shownPath, UsageError } from './terminal';
+import { inert, shownPath, tell, UsageError } from './terminal';
 
 const MAX_LISTED = 10;
 
@@ -85,7 +85,7 @@ export async function gate(schema: string, paths: readonly string[], options: Ga
     errors,
     stoppedAt: stoppedAt && { file: shownCapture(stoppedAt.path), line: stoppedAt.line },
   };
-  process.stderr.write(`${inert(options.format === 'json' ? JSON.stringify(summary) : describe(summary))}\n`);
+  tell(options.format === 'json' ? JSON.stringify(summary) : describe(summary));
   return errors.length > 0 ? 2 : quarantine.written > 0 ? 1 : 0;
 }
 

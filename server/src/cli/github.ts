@@ -1,7 +1,7 @@
 /** Workflow commands, which GitHub Actions shows as annotations. */
 import type { Severity } from '../rules/rule';
-import type { FileError } from '../workspace/files';
-import { pathFrom, placeIn, relatedPlaces, type CheckedFile } from './checkReport';
+import { pathFrom, type FileError } from '../workspace/files';
+import { placeIn, relatedPlaces, type CheckedFile } from './checkReport';
 import { inert } from './terminal';
 
 const COMMANDS: Record<Severity, string> = { error: 'error', warning: 'warning', info: 'notice', hint: 'notice' };

@@ -3,9 +3,8 @@ import { FixtureError } from '../payloads/fixture';
 import { count } from '../text/words';
 import { Importer, type ImportOptions, type ImportResult } from '../workspace/captures/importing';
 import { DEFAULT_SETTINGS } from '../workspace/settings';
-import { chooseFlow, shownProblem } from './run';
-import { readSource, workspaceFor } from './sources';
-import { inert, paint, shownPath, UsageError } from './terminal';
+import { chooseFlow, readSource, workspaceFor } from './sources';
+import { inert, paint, shownPath, shownProblem, tell, UsageError } from './terminal';
 
 export interface ImportCommandOptions extends ImportOptions {
   readonly format: 'text' | 'json';
@@ -25,12 +24,10 @@ export function importCaptures(flowPath: string, captures: readonly string[], op
   } catch (error) {
     throw error instanceof FixtureError ? new UsageError(shownProblem(error.problem)) : error;
   }
-  for (const problem of result.problems) process.stderr.write(inert(`error: ${shownProblem(problem)}\n`));
+  for (const problem of result.problems) tell(`error: ${shownProblem(problem)}`);
   if (result.unlisted > 0) {
     const pattern = flow.fixturesPattern() ?? '';
-    process.stderr.write(
-      inert(`warning: \`# fixtures: ${pattern}\` leaves out ${count(result.unlisted, 'new file')}.\n`),
-    );
+    tell(`warning: \`# fixtures: ${pattern}\` leaves out ${count(result.unlisted, 'new file')}.`);
   }
   if (options.format === 'json') process.stdout.write(`${inert(JSON.stringify(toRecord(result), undefined, 2))}\n`);
   else if (result.problems.length === 0 || result.written.length + result.skipped.length > 0)

@@ -7,10 +7,9 @@ import { detailsOf, summaryOf, tableOf } from '../features/probe/text';
 import { fixturePathOf, probe } from '../workspace/probing/probing';
 import type { Settings } from '../workspace/settings';
 import { writeWhole } from '../workspace/writing';
-import { describe } from './check';
-import { chooseFlow } from './run';
-import { readSource, workspaceFor, type FileSource } from './sources';
-import { codeFrame, inert, paint, placeOf, shownPath, UsageError } from './terminal';
+import { refusalError } from './diagnosticText';
+import { chooseFlow, readSource, workspaceFor, type FileSource } from './sources';
+import { CLEAR_LINE, codeFrame, inert, paint, placeOf, shownPath, tell, UsageError } from './terminal';
 
 export interface ProbeCommandOptions {
   readonly format: 'text' | 'json';
@@ -34,24 +33,24 @@ export async function probeCommand(path: string, options: ProbeCommandOptions, s
   const source = readSource(path, workspace);
   const flow = chooseFlow(source, options);
   const refusal = refusalOf(flow);
-  if (refusal) throw new UsageError('Kestra would refuse to load this flow.', { cause: describe(source, refusal) });
+  if (refusal) throw refusalError(source, refusal);
   const { isTTY } = process.stderr;
   const onProgress = (share: number): unknown =>
     isTTY && process.stderr.write(`\rProbing… ${Math.floor(share * 100)}%`);
   const result = await probe(workspace, source, flow, { onProgress });
-  if (isTTY) process.stderr.write('\r\x1b[K');
+  if (isTTY) process.stderr.write(CLEAR_LINE);
   if (result.kind !== 'report') throw new UsageError(result.kind === 'impossible' ? result.reason : 'Stopped.');
 
   const { report } = result;
   if (options.format === 'json') {
     process.stdout.write(inert(jsonOf(report, source)));
-    for (const omission of report.omissions) process.stderr.write(`${inert(omission)}\n`);
+    for (const omission of report.omissions) tell(omission);
   } else process.stdout.write(textOf(report, source));
   for (const finding of options.save ? report.findings : []) {
     const saved = fixturePathOf(finding, workspace.fixtures.of(source.path, flow).folder, workspace);
     if (workspace.files.exists(saved)) continue;
     writeWhole(saved, finding.file.text);
-    process.stderr.write(inert(`Saved ${shownPath(saved)}\n`));
+    tell(`Saved ${shownPath(saved)}`);
   }
   return Number(report.findings.length > 0);
 }

@@ -2,11 +2,12 @@ import { recordOf } from '../features/profile/record';
 import { reportOf } from '../features/profile/report';
 import type { Profile } from '../payloads/profile/profile';
 import { holdsRecords } from '../payloads/fixture';
-import { inputOf, isFlowPath, profileOf, shownCapture, type CaptureOptions, type Input } from './captures';
+import { isYamlFile } from '../workspace/files';
+import { inputOf, profileOf, shownCapture, type CaptureOptions, type Input } from './captures';
 import type { SharedOptions } from './options';
 import { describeProfile } from './profileText';
 import type { SaveOptions } from './storedProfile';
-import { inert } from './terminal';
+import { inert, tell } from './terminal';
 
 export interface ProfileCommandOptions extends CaptureOptions, SaveOptions, SharedOptions {
   readonly replay?: boolean;
@@ -15,7 +16,7 @@ export interface ProfileCommandOptions extends CaptureOptions, SaveOptions, Shar
 
 /** Gives the exit status. */
 export async function printProfile(paths: readonly string[], options: ProfileCommandOptions): Promise<number> {
-  const isReplay = options.replay === true || isFlowPath(options.flow ?? '');
+  const isReplay = options.replay === true || isYamlFile(options.flow ?? '');
   const replayed = isReplay ? await (await import('./replay')).profileAndReplay(paths, options) : undefined;
   const profile = replayed?.profile ?? (await profileAt(paths, options));
   if (options.save !== undefined) (await import('./storedProfile')).saveProfile(profile, options.save, options);
@@ -37,6 +38,6 @@ async function storedIn(input: Input): Promise<Profile | undefined> {
   const { loadProfile, storedProfileIn } = await import('./storedProfile');
   const path = storedProfileIn(input);
   if (path === undefined) return undefined;
-  process.stderr.write(inert(`This is the profile that is stored in ${shownCapture(path)}.\n`));
+  tell(`This is the profile that is stored in ${shownCapture(path)}.`);
   return loadProfile(path);
 }

@@ -16,9 +16,7 @@ import type { Preview } from '../workspace/running/runRecorder';
 import { Scratch } from '../workspace/running/scratch';
 import type { RunJob } from '../workspace/workspace';
 import type { RunOptions } from './run';
-import { inert, shownPath, UsageError } from './terminal';
-
-const CLEAR_LINE = '\r\x1b[K';
+import { CLEAR_LINE, inert, shownPath, tell, UsageError } from './terminal';
 
 /** The file that `--output` names is filled under another name, and takes its own only when it is complete. */
 interface Target {
@@ -66,7 +64,7 @@ export class RecordsOutput {
     );
     const shown = shownPath(target.path);
     if (own.length === 0 || !own.every(({ records }) => records?.file?.path === target.draft.path)) {
-      process.stderr.write(inert(`${shown} is not written, because ${target.task} did not finish.\n`));
+      tell(`${shown} is not written, because ${target.task} did not finish.`);
       return false;
     }
     try {
@@ -78,9 +76,7 @@ export class RecordsOutput {
       throw FileError.from(target.path, error);
     }
     const total = own.reduce((sum, { records }) => sum + (records?.count ?? 0), 0);
-    process.stderr.write(
-      inert(`Wrote ${own.some(({ omitted }) => omitted) ? 'the records' : count(total, 'record')} to ${shown}.\n`),
-    );
+    tell(`Wrote ${own.some(({ omitted }) => omitted) ? 'the records' : count(total, 'record')} to ${shown}.`);
     return true;
   }
 
@@ -117,7 +113,7 @@ export class RecordsOutput {
   /** The result of a TransformItems that ran alone, as JSON Lines. False if there is none. */
   async printAlone({ steps: [step] }: RunReport): Promise<boolean> {
     if (this.options.task === undefined || !step?.records?.file) return false;
-    for (const caveat of step.caveats) process.stderr.write(inert(`⚠ ${caveat}\n`));
+    for (const caveat of step.caveats) tell(`⚠ ${caveat}`);
     const path = this.spoolOf(step);
     for (const chunk of path === undefined ? [] : contentOnDisk(path).chunks()) await print(chunk);
     return true;

@@ -6,11 +6,11 @@ import { replayRecordOf, replayReportOf, type ReplayReport } from '../features/r
 import type { Profile } from '../payloads/profile/profile';
 import { STDIN } from '../workspace/captures/byteLines';
 import type { Captures } from '../workspace/captures/captureFiles';
-import { FileError } from '../workspace/files';
+import { FileError, isYamlFile } from '../workspace/files';
 import { replay } from '../workspace/captures/replaying';
 import { Scratch } from '../workspace/running/scratch';
-import { inputOf, isFlowPath, profileOf, progressLine, shownCapture, shownLocation } from './captures';
-import { describe } from './check';
+import { inputOf, profileOf, progressLine, shownCapture, shownLocation } from './captures';
+import { refusalError } from './diagnosticText';
 import { eventSettingsOf } from './eventOptions';
 import { settingsOf } from './options';
 import type { ProfileCommandOptions } from './profile';
@@ -26,13 +26,13 @@ export async function profileAndReplay(
 ): Promise<{ profile: Profile; record: object; text: string }> {
   const { flow: named = '' } = options;
   const settings = settingsOf(options);
-  const input = await (isFlowPath(named)
+  const input = await (isYamlFile(named)
     ? inputOf([named, ...paths], {}, settings)
     : inputOf(paths, options, settings));
   if (!input.flow) throw new UsageError('A replay needs a flow. Give its file with --flow.');
   const { workspace, source, flow } = input.flow;
   const refusal = refusalOf(flow);
-  if (refusal) throw new UsageError('Kestra would refuse to load this flow.', { cause: describe(source, refusal) });
+  if (refusal) throw refusalError(source, refusal);
   workspace.testRunner.warmUp();
 
   const captures = { ...input.captures, copies: await copiesOfPipes(input.captures) };

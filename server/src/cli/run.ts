@@ -1,19 +1,18 @@
 import { existsSync } from 'node:fs';
 import { basename, resolve } from 'node:path';
-import type { Flow } from '../flow/flow';
 import { payloadRouteOf, takesWholeFiles } from '../flow/payloadRoute';
 import { isFailure } from '../flow/run/report';
 import { TRANSFORM_ITEMS } from '../flow/typeNames';
 import { readAs } from '../payloads/captures';
-import { holdsRecords, type FixtureProblem } from '../payloads/fixture';
+import { holdsRecords } from '../payloads/fixture';
 import { nearest } from '../text/words';
 import type { FixtureRef, FixtureSet } from '../workspace/fixtures';
 import type { Settings } from '../workspace/settings';
-import { describe } from './check';
+import { refusalError } from './diagnosticText';
 import { RecordsOutput } from './records';
 import { describeRun } from './runText';
-import { readSource, workspaceFor, type FileSource } from './sources';
-import { inert, shownPath, UsageError } from './terminal';
+import { chooseFlow, readSource, workspaceFor } from './sources';
+import { shownPath, shownProblem, tell, UsageError } from './terminal';
 
 export interface RunOptions {
   readonly format: 'text' | 'json';
@@ -58,48 +57,19 @@ export async function run(
   });
   records.endProgress();
 
-  if (result.kind === 'refused')
-    throw new UsageError('Kestra would refuse to load this flow.', { cause: describe(source, result.diagnostic) });
+  if (result.kind === 'refused') throw refusalError(source, result.diagnostic);
   if (result.kind === 'broken-fixture') throw new UsageError(shownProblem(result.problem));
   const { report } = result;
-  if (fixture && capture !== undefined && options.format === 'json')
-    process.stderr.write(inert(`${fixture.name} is ${readAs(capture)}.\n`));
+  if (fixture && capture !== undefined && options.format === 'json') tell(`${fixture.name} is ${readAs(capture)}.`);
   const shown = fixture && capture !== undefined ? `${fixture.name}, ${readAs(capture)}` : fixture?.name;
   const isSaved = records.save(report);
   if (options.format === 'json') await records.printJson(report);
   else if (!(await records.printAlone(report)))
     process.stdout.write(`${describeRun(source, flow, shown, report, only !== undefined)}\n`);
   if (report.state === 'INCOMPLETE' && !fixture && payloadRouteOf(flow)) {
-    process.stderr.write(
-      inert(`The flow has no fixture. Name a payload after it, or save one in ${shownPath(set.folder)}/.\n`),
-    );
+    tell(`The flow has no fixture. Name a payload after it, or save one in ${shownPath(set.folder)}/.`);
   }
   return hasFault ? 2 : Number(!isSaved || isFailure(report.state) || report.state === 'INCOMPLETE');
-}
-
-export function shownProblem({ path, line, column, cause }: FixtureProblem): string {
-  return `${shownPath(path)}:${line + 1}:${column + 1}: ${cause}.`;
-}
-
-export function chooseFlow(
-  { path, file: { flows } }: FileSource,
-  { flow: id, task }: Pick<RunOptions, 'flow' | 'task'>,
-): Flow {
-  if (flows.length === 0)
-    throw new UsageError(
-      `${shownPath(path)} is not a flow: it needs \`id\`, \`namespace\`, and \`tasks\` or \`triggers\`.`,
-    );
-  const flow =
-    id === undefined
-      ? (flows.find((candidate) => task !== undefined && candidate.task(task)) ?? flows[0])
-      : flows.find((candidate) => candidate.id === id);
-  if (!flow)
-    throw new UsageError(`${shownPath(path)} has no flow ${id}. It has ${flows.map((other) => other.id).join(', ')}.`);
-  if (id === undefined && flows.length > 1)
-    process.stderr.write(
-      inert(`The file has ${flows.length} flows. Running ${flow.id}; choose another with --flow.\n`),
-    );
-  return flow;
 }
 
 /** A path, or a name in the flow's folder of fixtures with or without its ending. `:3` picks a record or a request. */

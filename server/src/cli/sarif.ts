@@ -7,8 +7,8 @@ import type { Diagnostic } from '../features/diagnostics';
 import type { FilePlace } from '../payloads/locate';
 import { RULES } from '../rules';
 import type { Rule, Severity } from '../rules/rule';
-import type { FileError } from '../workspace/files';
-import { pathFrom, placeIn, relatedPlaces, type CheckedFile } from './checkReport';
+import { pathFrom, type FileError } from '../workspace/files';
+import { placeIn, relatedPlaces, type CheckedFile } from './checkReport';
 import type { FileSource } from './sources';
 
 const SCHEMA = 'https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json';

@@ -14,7 +14,7 @@ import { isFolder, readText } from '../workspace/files';
 import { isStoredProfile } from '../workspace/captures/storedProfiles';
 import { writeWhole } from '../workspace/writing';
 import type { Input } from './captures';
-import { inert, shownPath, UsageError } from './terminal';
+import { shownPath, shownProblem, tell, UsageError } from './terminal';
 
 export interface SaveOptions extends Choices {
   readonly save?: string;
@@ -26,8 +26,7 @@ export function loadProfile(given: string): Profile {
     return readStoredProfile(path, readText(path));
   } catch (error) {
     if (!(error instanceof FixtureError)) throw error;
-    const { line, column, cause } = error.problem;
-    throw new UsageError(`${shownPath(path)}:${line + 1}:${column + 1}: ${cause}.`);
+    throw new UsageError(shownProblem(error.problem));
   }
 }
 
@@ -52,7 +51,7 @@ export function saveProfile(profile: Profile, given: string, choices: Choices): 
   const unknown = [...(choices.keepValues ?? []), ...(choices.omitValues ?? [])].find((one) => !paths.has(one));
   if (unknown !== undefined) throw new UsageError(`No payload has ${code(unknown)}, so nothing is saved.`);
   writeWhole(path, printStoredProfile(profile, choicesAfter(old, choices)));
-  process.stderr.write(inert(`Saved the profile of ${count(profile.deliveries, 'payload')} to ${shownPath(path)}.\n`));
+  tell(`Saved the profile of ${count(profile.deliveries, 'payload')} to ${shownPath(path)}.`);
 }
 
 /** A folder stands for its `_profile.json`. */

@@ -1,9 +1,11 @@
 import { relative } from 'node:path';
 import colors from 'picocolors';
+import type { FixtureProblem } from '../payloads/fixture';
 import type { Lines } from '../text/lines';
 import type { Span } from '../text/span';
 import { isUnder } from '../workspace/files';
 
+export const CLEAR_LINE = '\r\x1b[K';
 const MAX_FRAME_LINES = 3;
 const MAX_FRAME_WIDTH = 160;
 
@@ -25,6 +27,10 @@ export function inert(text: string): string {
 
 export function shownPath(path: string): string {
   return isUnder(process.cwd(), path) ? relative(process.cwd(), path) || '.' : path;
+}
+
+export function shownProblem({ path, line, column, cause }: FixtureProblem): string {
+  return `${shownPath(path)}:${line + 1}:${column + 1}: ${cause}.`;
 }
 
 /** `path:line:column`, from 1. */
@@ -63,4 +69,9 @@ export function columnsOf(text: string): number {
       .replace(/\p{M}/gu, '')
       .replace(/[\p{Emoji_Presentation}\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}]/gu, '  '),
   ].length;
+}
+
+/** A line on standard error. */
+export function tell(line: string): void {
+  process.stderr.write(`${inert(line)}\n`);
 }

@@ -6,7 +6,7 @@ import { testGroupsIn, type TestGroup } from '../workspace/testing/testGroups';
 import { runGroup, snapshotsOf, type GroupResult } from '../workspace/testing/testRun';
 import type { Workspace } from '../workspace/workspace';
 import { workspaceFor, yamlFilesIn } from './sources';
-import { inert, shownPath, UsageError } from './terminal';
+import { inert, shownPath, tell, UsageError } from './terminal';
 import { testsAsJson, testsAsJunit } from './testFormats';
 import { describeCoverage, describeGroup, describeTotals } from './testText';
 
@@ -56,11 +56,11 @@ function groupsIn(paths: readonly string[], workspace: Workspace): { groups: Tes
     try {
       const found = testGroupsIn(path, workspace);
       if (found.length === 0 && named.has(path))
-        process.stderr.write(inert(`${shownPath(path)}: skipped, since it is neither a flow nor a test suite.\n`));
+        tell(`${shownPath(path)}: skipped, since it is neither a flow nor a test suite.`);
       groups.push(...found);
     } catch (error) {
       if (!(error instanceof FileError)) throw error;
-      process.stderr.write(inert(`error: ${shownPath(error.path)}: ${error.reason}.\n`));
+      tell(`error: ${shownPath(error.path)}: ${error.reason}.`);
       faults++;
     }
   }

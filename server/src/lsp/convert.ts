@@ -1,4 +1,3 @@
-import { RUN_FAILURE } from '../features/runThrough';
 import {
   DiagnosticSeverity,
   LSPErrorCodes,
@@ -9,8 +8,12 @@ import {
 } from 'vscode-languageserver/node';
 import { URI } from 'vscode-uri';
 import type { Diagnostic } from '../features/diagnostics';
+import { RUN_FAILURE } from '../features/runThrough';
+import { describeProblem, FixtureError } from '../payloads/fixture';
+import { withoutMark } from '../text/byteOrderMark';
 import type { Lines } from '../text/lines';
 import { span, type Edit, type Span } from '../text/span';
+import { FileError } from '../workspace/files';
 
 export const SOURCE = 'JSONata Flows';
 
@@ -60,7 +63,7 @@ export function editBetween(lines: Lines, changed: string): TextEdit {
   const end = start + before.slice(head, before.length - tail).join('').length;
   const text = after.slice(head, after.length - tail).join('');
   // Positions leave a byte order mark out, so the edit does too.
-  return toTextEdit(lines, { start, end, text: start === 0 ? text.replace(/^\uFEFF/, '') : text });
+  return toTextEdit(lines, { start, end, text: start === 0 ? withoutMark(text) : text });
 }
 
 export function toDiagnostic(
@@ -96,4 +99,11 @@ function pageOf(rule: string): string {
 /** Ends a request with a message for the user. */
 export function refuse(message: string): never {
   throw new ResponseError(LSPErrorCodes.RequestFailed, message);
+}
+
+/** Refuses the request at hand with what is wrong with a file. Any other error is thrown on. */
+export function refuseUnreadable(error: unknown): never {
+  if (error instanceof FixtureError) refuse(`${describeProblem(error.problem)}.`);
+  if (error instanceof FileError) refuse(`${error.message}.`);
+  throw error;
 }

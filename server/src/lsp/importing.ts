@@ -1,11 +1,10 @@
 import type { Connection } from 'vscode-languageserver/node';
 import { readAs } from '../payloads/captures';
-import { describeProblem, FixtureError } from '../payloads/fixture';
+import { describeProblem } from '../payloads/fixture';
 import { count } from '../text/words';
-import { FileError } from '../workspace/files';
 import { Importer, type ImportResult } from '../workspace/captures/importing';
 import type { Session } from '../workspace/session';
-import { pathOf, refuse, uriOf } from './convert';
+import { pathOf, refuse, refuseUnreadable, uriOf } from './convert';
 import { invocationOf, writableFixtures } from './invocation';
 import { IMPORT_FIXTURES, type ImportParams, type ImportReport } from './protocol/importing';
 
@@ -23,9 +22,7 @@ export function serveImporting(connection: Connection, session: Session): void {
         problems: [...result.problems.map(describeProblem), ...(result.unlisted > 0 ? [unlisted] : [])],
       };
     } catch (error) {
-      if (error instanceof FixtureError) refuse(`${describeProblem(error.problem)}.`);
-      if (error instanceof FileError) refuse(`${error.message}.`);
-      throw error;
+      refuseUnreadable(error);
     } finally {
       session.changedOnDisk(folder);
     }

@@ -3,7 +3,7 @@ import type { Connection } from 'vscode-languageserver/node';
 import type { Flow } from '../flow/flow';
 import { Lines } from '../text/lines';
 import { confinedTo } from '../workspace/files';
-import type { FixtureSet } from '../workspace/fixtures';
+import { UNSAVED_FLOW, type FixtureSet } from '../workspace/fixtures';
 import type { OpenFlow } from '../workspace/openFlow';
 import type { Session } from '../workspace/session';
 import { writeWhole } from '../workspace/writing';
@@ -31,8 +31,7 @@ export function invocationOf(target: Target | undefined, session: Session, conne
 }
 
 export function writableFixtures({ document, flow }: Invocation): FixtureSet {
-  const set =
-    document.fixturesOf(flow) ?? refuse('Save the flow to a file first: its fixtures go in a folder beside it.');
+  const set = document.fixturesOf(flow) ?? refuse(UNSAVED_FLOW);
   return set.isOutside ? refuse('The `# fixtures:` comment points outside the workspace.') : set;
 }
 

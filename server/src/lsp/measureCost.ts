@@ -9,6 +9,7 @@ import type { Snapshot } from '../workspace/openFlow';
 import type { Workspace } from '../workspace/workspace';
 import { editBetween, refuse } from './convert';
 import type { CostReport } from './protocol';
+import { signalOf } from './waiting';
 
 export interface Measured {
   readonly snapshot: Snapshot;
@@ -34,20 +35,19 @@ export async function measureCost(
   );
 
   const progress = await connection.window.createWorkDoneProgress();
-  const aborter = new AbortController();
-  progress.token.onCancellationRequested(() => aborter.abort());
+  const signal = signalOf(progress.token);
   progress.begin('Measuring cost', 0, undefined, true);
   const outcome = await workspace.runner.job(
     'cost',
     { expressions, input },
     {
       timeLimit: workspace.settings.timeLimit,
-      signal: aborter.signal,
+      signal,
       onProgress: (done) => progress.report(Math.floor(done * 100)),
     },
   );
   progress.done();
-  if (aborter.signal.aborted) return null;
+  if (signal.aborted) return null;
   if (outcome.kind === 'stopped') refuse(`The cost could not be measured. ${outcome.message}`);
   if (outcome.result.lists.length === 0)
     refuse(

@@ -29,6 +29,7 @@ import {
 } from './protocol/probing';
 import type { Publisher } from './publisher';
 import { saved, showLocation } from './showing';
+import { signalOf } from './waiting';
 
 export const PROBE_COMMANDS = [PROBE, SAVE_FINDING, CLEAR_FINDINGS];
 
@@ -107,14 +108,13 @@ export class Probing {
     const index = document.snapshot.file.flows.indexOf(flow);
     const own = options.drawsRunThrough ? undefined : await connection.window.createWorkDoneProgress();
     const progress = own ?? ofClient;
-    const aborter = new AbortController();
-    for (const one of [token, own?.token]) one?.onCancellationRequested(() => aborter.abort());
+    const signal = signalOf(token, own?.token);
     if (token.isCancellationRequested) return null;
     session.workspace.fixtures.forget();
     progress.begin('Probing', 0, undefined, true);
     const onProgress = (share: number): void => progress.report(Math.floor(share * 100));
     const result = await this.probes
-      .probe(target.uri, document, index, { signal: aborter.signal, onProgress })
+      .probe(target.uri, document, index, { signal, onProgress })
       .finally(() => progress.done());
     if (result.kind === 'impossible') refuse(result.reason);
     const view = result.kind === 'report' ? this.viewsOf(target.uri).find((one) => one.flow === index) : undefined;

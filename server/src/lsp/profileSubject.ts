@@ -9,6 +9,7 @@ import { listed } from '../text/words';
 import { capturesAt, capturesOfFlow, type Captures } from '../workspace/captures/captureFiles';
 import type { ReadProgress } from '../workspace/captures/deliveries';
 import { isFolder } from '../workspace/files';
+import { UNSAVED_FLOW } from '../workspace/fixtures';
 import type { JobOptions } from '../workspace/worker/runner';
 import { isStoredProfile } from '../workspace/captures/storedProfiles';
 import type { Workspace } from '../workspace/workspace';
@@ -90,7 +91,7 @@ function flowAt(
   { uri, index, line = 0 }: NonNullable<ProfileSubject['flow']>,
   workspace: Workspace,
 ): Omit<SubjectFlow, 'folder'> {
-  const path = pathOf(uri) ?? refuse('Save the flow to a file first: its fixtures go in a folder beside it.');
+  const path = pathOf(uri) ?? refuse(UNSAVED_FLOW);
   const file = new FlowFile(workspace.files.read(path), workspace.settingsOf(path).kestraVersion);
   if (file.isTooLarge) refuse(`${basename(path)}: ${TOO_LARGE}.`);
   const flow = index === undefined ? file.flowAt(file.lines.line(line).end) : file.flows[index];

@@ -1,5 +1,5 @@
 /** A profile and a replay in the form that the extension draws. */
-import { basename, relative, sep } from 'node:path';
+import { basename } from 'node:path';
 import { describeMixed } from '../features/profile/mixed';
 import { readersOf } from '../features/profile/readers';
 import { reportOf, VERDICT_LEGEND, type EventReport } from '../features/profile/report';
@@ -9,6 +9,7 @@ import { replayReportOf } from '../features/replay/report';
 import type { Location, Profile } from '../payloads/profile/profile';
 import type { Span } from '../text/span';
 import { abbreviate, number } from '../text/words';
+import { pathFrom } from '../workspace/files';
 import { toRange, uriOf } from './convert';
 import type { Subject, SubjectFlow } from './profileSubject';
 import type { FieldView, NamedFile, Part, Place, ProfileSubject, ProfileView, ReplayView } from './protocol/profiling';
@@ -28,7 +29,7 @@ class FileTable {
   placeOf({ path, line }: Location): Place {
     let file = this.numbers.get(path);
     if (file === undefined) {
-      file = this.files.push({ uri: uriOf(path), name: relative(this.home, path).replaceAll(sep, '/') }) - 1;
+      file = this.files.push({ uri: uriOf(path), name: pathFrom(this.home, path) }) - 1;
       this.numbers.set(path, file);
     }
     return { file, line: line - 1 };

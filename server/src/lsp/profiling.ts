@@ -1,12 +1,11 @@
 import type { CancellationToken, Connection } from 'vscode-languageserver/node';
-import { describeProblem, FixtureError } from '../payloads/fixture';
 import { lazy } from '../shape/shape';
-import { FileError } from '../workspace/files';
 import type { Session } from '../workspace/session';
-import { refuse } from './convert';
+import { refuseUnreadable } from './convert';
 import type { ProfileRequests } from './profileRequests';
 import { CLOSE_PROFILE, LOCATE_FIELD, PROFILE, REPLAY, SAVE_PROFILE } from './protocol/profiling';
 import type { LocateParams, ProfileParams, SaveParams, ViewParams } from './protocol/profiling';
+import { signalOf } from './waiting';
 
 export function serveProfiling(connection: Connection, session: Session): void {
   const loaded = lazy(async () => new (await import('./profileRequests')).ProfileRequests(connection, session));
@@ -15,15 +14,12 @@ export function serveProfiling(connection: Connection, session: Session): void {
     work: (requests: ProfileRequests, params: Params, signal: AbortSignal) => unknown,
   ): unknown =>
     connection.onRequest(method, async (params: Params, token: CancellationToken) => {
-      const aborter = new AbortController();
       if (token.isCancellationRequested) return null;
-      token.onCancellationRequested(() => aborter.abort());
+      const signal = signalOf(token);
       try {
-        return await work(await loaded(), params, aborter.signal);
+        return await work(await loaded(), params, signal);
       } catch (error) {
-        if (error instanceof FixtureError) refuse(`${describeProblem(error.problem)}.`);
-        if (error instanceof FileError) refuse(`${error.message}.`);
-        throw error;
+        refuseUnreadable(error);
       }
     });
   answer<ProfileParams>(PROFILE, (requests, params, signal) => requests.profile(params, signal));

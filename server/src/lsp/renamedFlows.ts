@@ -1,5 +1,5 @@
 import type { Connection, FileOperationOptions, RenameFile } from 'vscode-languageserver/node';
-import { isFolder, isUnder, type Files } from '../workspace/files';
+import { isFolder, isUnder, isYamlFile, type Files } from '../workspace/files';
 import { folderBeside } from '../workspace/fixtures';
 import { canOperate } from './abilities';
 import { pathOf, uriOf } from './convert';
@@ -16,7 +16,7 @@ export function moveFixturesWithFlows(connection: Connection, files: Files): voi
       return from !== undefined && to !== undefined ? [{ from, to }] : [];
     });
     const documentChanges = moves.flatMap((move): RenameFile[] => {
-      if (![move.from, move.to].every((path) => /\.ya?ml$/i.test(path))) return [];
+      if (![move.from, move.to].every(isYamlFile)) return [];
       const [from, to] = [folderBeside(move.from), folderBeside(move.to)];
       if (!isFolder(from) || files.exists(to) || isUnder(from, to) || isNamedIn(move.from, files)) return [];
       return [{ kind: 'rename', oldUri: uriOf(from), newUri: uriOf(to) }];

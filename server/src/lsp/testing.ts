@@ -19,6 +19,7 @@ import {
   type TestsChangedParams,
 } from './protocol/testing';
 import { coverageReports, groupInfo, notesOf, testReport } from './testReports';
+import { signalOf } from './waiting';
 
 /** Results that come within this time are sent together. */
 const GATHER_MS = 50;
@@ -62,8 +63,7 @@ async function runTests(
   connection: Connection,
   token: CancellationToken,
 ): Promise<RunTestsResult> {
-  const aborter = new AbortController();
-  token.onCancellationRequested(() => aborter.abort());
+  const signal = signalOf(token);
   const ran: GroupResult[] = [];
   for (const { uri, key, names } of selections) {
     if (token.isCancellationRequested) break;
@@ -76,7 +76,7 @@ async function runTests(
       update,
       coverage,
       only: names && new Set(names),
-      signal: aborter.signal,
+      signal,
       onResult(one, group) {
         if (results.push(testReport(group, one)) === 1) setTimeout(flush, GATHER_MS);
       },

@@ -24,3 +24,10 @@ export function patience(): Promise<void> {
 export function briefly(work: Promise<unknown> | undefined): Promise<unknown> {
   return Promise.race([work, patience()]);
 }
+
+/** Aborts when one of the tokens is cancelled. */
+export function signalOf(...tokens: (CancellationToken | undefined)[]): AbortSignal {
+  const aborter = new AbortController();
+  for (const token of tokens) token?.onCancellationRequested(() => aborter.abort());
+  return aborter.signal;
+}

@@ -10,7 +10,7 @@ import {
   type FileSystemWatcher,
 } from 'vscode-languageserver/node';
 import { isFixtureFile } from '../payloads/fixture';
-import { isFile, isFolder } from '../workspace/files';
+import { isFile, isFolder, isYamlFile } from '../workspace/files';
 import { abilitiesOf } from './abilities';
 import { uriOf } from './convert';
 import type { Folders } from './folders';
@@ -46,7 +46,7 @@ export class Watcher {
   /** A file that a run looks for, on disk and as it is typed in. */
   watchRead(path: string): void {
     // The editor tells of these anyway, and would send each edit twice.
-    if (isFixtureFile(path) || /\.ya?ml$/i.test(path)) return;
+    if (isFixtureFile(path) || isYamlFile(path)) return;
     if (!isFile(path)) return this.watch([{ globPattern: '**/*', kind: WatchKind.Create }]);
     const pattern = `**/${basename(path).replace(/[*?[\]{}]/g, '?')}`;
     this.watch([{ globPattern: pattern }]);

@@ -3,6 +3,7 @@ import { isUtf8 } from 'node:buffer';
 import { closeSync, openSync, readFileSync, readSync, realpathSync, statSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join, relative, sep } from 'node:path';
 import { contentOf, type Content } from '../data/content';
+import { withoutMark } from '../text/byteOrderMark';
 
 const MAX_FILE_SIZE = 64 * 2 ** 20;
 const MAX_CACHED_SIZE = 128 * 2 ** 20;
@@ -70,7 +71,7 @@ export function contentOnDisk(path: string): Content {
           const bytes = buffer.subarray(0, size < CHUNK_SIZE ? size : lastCharacterIn(buffer));
           if (at === 0) refuseBinaryIon(path, bytes);
           if (!isUtf8(bytes)) throw new FileError(path, NOT_UTF_8);
-          yield at === 0 ? bytes.toString().replace(/^\uFEFF/, '') : bytes.toString();
+          yield at === 0 ? withoutMark(bytes.toString()) : bytes.toString();
           at += bytes.length;
         }
       } catch (error) {
@@ -133,11 +134,11 @@ export class Files {
   /** Without a byte order mark. */
   read(path: string): string {
     const unsaved = this.unsaved.get(path);
-    if (unsaved !== undefined) return unsaved.text.replace(/^\uFEFF/, '');
+    if (unsaved !== undefined) return withoutMark(unsaved.text);
     const stamp = stampOf(path) ?? '';
     const cached = this.cache.get(path);
     if (cached?.stamp === stamp) return cached.text;
-    const text = readText(path).replace(/^\uFEFF/, '');
+    const text = withoutMark(readText(path));
     this.cache.set(path, { stamp, text });
     return text;
   }
@@ -190,4 +191,13 @@ function stampOf(path: string): string | undefined {
   } catch {
     return undefined;
   }
+}
+
+export function isYamlFile(path: string): boolean {
+  return /\.ya?ml$/i.test(path);
+}
+
+/** With `/` on every system. */
+export function pathFrom(root: string, path: string): string {
+  return relative(root, path).replaceAll(sep, '/');
 }

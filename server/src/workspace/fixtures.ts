@@ -1,5 +1,5 @@
 import { lazy } from '../shape/shape';
-import { basename, dirname, join, relative, resolve, sep } from 'node:path';
+import { basename, dirname, join, resolve } from 'node:path';
 import { isDynamicPattern } from 'tinyglobby';
 import { splitRecords } from '../data/splitRecords';
 import type { Flow } from '../flow/flow';
@@ -21,7 +21,7 @@ import { countLeading } from '../text/span';
 import { count } from '../text/words';
 import { CaptureCache } from './captures/captureCache';
 import { confinedGlob } from './confinedGlob';
-import { confinedTo, FileError, isFolder, isUnder, type Files } from './files';
+import { confinedTo, FileError, isFolder, isUnder, pathFrom, type Files } from './files';
 
 export interface FixtureRef {
   /** Its path in the folder of fixtures, such as `paid/a.json` or `captured.jsonl:3`. */
@@ -50,6 +50,8 @@ export interface FixtureSet {
   readonly isOutside?: boolean;
 }
 
+export const UNSAVED_FLOW = 'Save the flow to a file first: its fixtures go in a folder beside it.';
+
 /** How much of a whole file types the flow. */
 const [MAX_SAMPLES, MAX_SAMPLES_LENGTH] = [5000, 16 * 2 ** 20];
 
@@ -70,14 +72,8 @@ export class Fixtures {
 
   /** Makes the next listing of any folder that holds the path, or of all, read the disk again. */
   forget(path?: string): void {
-    for (const [
-      key,
-      {
-        set: { folder },
-      },
-    ] of this.listings) {
-      if (path === undefined || isUnder(folder, path) || isUnder(path, folder)) this.listings.delete(key);
-    }
+    for (const [key, { set }] of this.listings)
+      if (path === undefined || isUnder(set.folder, path) || isUnder(path, set.folder)) this.listings.delete(key);
   }
 
   /** Frees a listing that no flow needs any more. */
@@ -230,7 +226,7 @@ export class Fixtures {
     }
     const paths = file ? [file].filter((path) => this.files.exists(path)) : confinedGlob(glob, folder, isInside);
     const fixtures = paths
-      .map((path) => ({ path, name: relative(folder, path).replaceAll(sep, '/') }))
+      .map((path) => ({ path, name: pathFrom(folder, path) }))
       .filter(({ path, name }) => isFixtureFile(path) && (file || !/(?:^|\/)_/.test(name)) && isInside(path))
       .sort((a, b) => byName(a.name, b.name))
       .flatMap((fixture) =>

@@ -4,7 +4,7 @@ import type { FlowRun, RunResult } from '../features/flowRun';
 import { FlowFile, type Flow } from '../flow/flow';
 import { needsPayload } from '../flow/payloadRoute';
 import { ageMemos } from '../text/memo';
-import { isUnder } from './files';
+import { isUnder, isYamlFile } from './files';
 import type { FixtureRef, FixtureSet } from './fixtures';
 import { ANY_FLOW } from './running/runHost';
 import type { Preview } from './running/runRecorder';
@@ -116,7 +116,7 @@ export class OpenFlow {
     if (this.folders.some((folder) => isUnder(folder, path) || isUnder(path, folder))) return true;
     if (path === this.path) return false;
     return (
-      (this.reads.has(ANY_FLOW) && /\.ya?ml$/i.test(path)) ||
+      (this.reads.has(ANY_FLOW) && isYamlFile(path)) ||
       [...this.reads].some((read) => read !== ANY_FLOW && isUnder(path, read))
     );
   }

@@ -12,6 +12,7 @@ import type { RunRequest } from './running/runJob';
 import type { Place, Surroundings } from './running/runHost';
 import { RunRecorder, type Preview } from './running/runRecorder';
 import { Scratch } from './running/scratch';
+import { flowRequestOf } from './worker/flowRequest';
 import { Runner, type Stopped } from './worker/runner';
 import { DEFAULT_SETTINGS, type Settings } from './settings';
 
@@ -98,9 +99,7 @@ export class Workspace {
     try {
       const source = path === undefined ? {} : this.fixtures.reader(path, this.fixtures.of(path, flow))(fixture);
       const request = {
-        text: file.text,
-        version: flow.versionSetting,
-        flowIndex: file.flows.indexOf(flow),
+        ...flowRequestOf(file, flow),
         fixture: source,
         only,
         surroundings: { ...this.placeOf(path, flow, [source.own]), scratch: scratch.path, wanted },

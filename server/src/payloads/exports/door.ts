@@ -3,6 +3,7 @@ import { printJson } from '../../data/print';
 import { tryReadJson } from '../../data/readJson';
 import { mapOf, valueAt, type Value, type ValueMap } from '../../data/value';
 import { OTHER_EVENTS } from '../../shape/fromSchema';
+import { withoutMark } from '../../text/byteOrderMark';
 import type { GoodArrival } from '../arrivals';
 import { FOLDER } from '../eventSettings';
 import { nameAmong, type Facts } from '../eventType';
@@ -20,7 +21,7 @@ export class Door {
 
   /** Throws `SchemaError`. */
   constructor(text: string, load?: LoadSchema) {
-    const schema = tryReadJson(text.replace(/^\uFEFF/, ''));
+    const schema = tryReadJson(withoutMark(text));
     // As a schema it would pass everything.
     if (valueAt(schema, ['format']) === FORMAT_NAME)
       throw new SchemaError('it is a stored profile; `jsonata-flows export schema` makes a schema of it');

@@ -1,6 +1,7 @@
 /** Validates payloads against any JSON Schema, with ajv. */
 import type { Ajv, AnySchema, ErrorObject, Options, ValidateFunction } from 'ajv';
 import { JsonError } from '../../data/readJson';
+import { withoutMark } from '../../text/byteOrderMark';
 import { abbreviate, code } from '../../text/words';
 import { printPath } from '../profile/paths';
 import { loadAjv } from './ajv';
@@ -83,7 +84,7 @@ export function describeViolation({ path, message }: Violation): string {
 function schemaIn(text: string, numbers: LongNumbers): AnySchema {
   let schema;
   try {
-    schema = numbers.parse(text.replace(/^\uFEFF/, ''));
+    schema = numbers.parse(withoutMark(text));
   } catch (error) {
     throw error instanceof JsonError ? new SchemaError(`it is not JSON: ${error.describeIn(text)}`) : error;
   }

@@ -1,5 +1,6 @@
 /** Reads a stored profile, and refuses one that is damaged or of another version. */
 import { findNodeAtLocation, parseTree } from 'jsonc-parser';
+import { withoutMark } from '../../text/byteOrderMark';
 import { Lines } from '../../text/lines';
 import { code } from '../../text/words';
 import { FixtureError, readValue } from '../fixture';
@@ -87,7 +88,7 @@ const FIELD: Record<keyof StoredField, Test> = {
 
 /** Throws `FixtureError`. */
 export function readStoredProfile(path: string, written: string): Profile {
-  const text = written.replace(/^\uFEFF/, '');
+  const text = withoutMark(written);
   try {
     return profileOf(parse(path, text));
   } catch (error) {

@@ -1,14 +1,6 @@
 /** The text of a stored profile: JSON with a line for each field, and everything in one fixed order. */
 import { byKey, fieldsOf, printPath } from '../profile/paths';
-import {
-  FACTS,
-  FORMATS,
-  VALUE_TYPES,
-  type Distribution,
-  type EventProfile,
-  type FieldProfile,
-  type Profile,
-} from '../profile/profile';
+import { FACTS, FORMATS, VALUE_TYPES, type EventProfile, type FieldProfile, type Profile } from '../profile/profile';
 import { FORMAT_NAME, FORMAT_VERSION, type StoredField } from './format';
 import { redact, type Choices } from './redact';
 
@@ -72,7 +64,7 @@ function storedField({
   lists,
 }: FieldProfile): StoredField {
   const some = (count: number | undefined): number | undefined => (count === 0 ? undefined : count);
-  const bucketsOf = (distribution: Distribution | undefined): StoredField['lengths'] => distribution?.buckets;
+
   const formats = inOrder(FORMATS, strings?.formats ?? {});
   return {
     present,
@@ -87,9 +79,9 @@ function storedField({
     formats: Object.keys(formats).length > 0 ? formats : undefined,
     values: strings?.values && [...strings.values].sort(byKey),
     numberValues: numbers?.values && [...numbers.values].sort((a, b) => a[0] - b[0]),
-    sizes: bucketsOf(numbers?.distribution),
-    textSizes: bucketsOf(strings?.distribution),
-    lengths: bucketsOf(lists?.lengths),
+    sizes: numbers?.distribution?.buckets,
+    textSizes: strings?.distribution?.buckets,
+    lengths: lists?.lengths?.buckets,
   };
 }
 

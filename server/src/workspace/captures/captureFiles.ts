@@ -1,6 +1,6 @@
 /** Which files hold the deliveries that the user means, and in which order those arrived. */
 import { existsSync, statSync } from 'node:fs';
-import { basename, dirname, join, relative, resolve, sep } from 'node:path';
+import { basename, dirname, join, resolve } from 'node:path';
 import { globSync } from 'tinyglobby';
 import type { Flow } from '../../flow/flow';
 import type { Capture } from '../../payloads/arrivals';
@@ -8,9 +8,10 @@ import { requestsOf } from '../../payloads/capturedFixtures';
 import { DEFAULTS_FILE, isFixtureFile, readFixture, subfolderOf, tolerantly } from '../../payloads/fixture';
 import type { FixtureText } from '../../payloads/fixture';
 import type { EventSettings } from '../../payloads/profile/profile';
+import { withoutMark } from '../../text/byteOrderMark';
 import { byName } from '../../text/order';
 import { STDIN } from './byteLines';
-import { confinedTo, FileError, isFolder, readText } from '../files';
+import { confinedTo, FileError, isFolder, pathFrom, readText } from '../files';
 import type { Workspace } from '../workspace';
 
 /** A `.json` file that is larger holds many requests, or one that is worth no second reading. */
@@ -53,7 +54,7 @@ export function capturesAt(paths: readonly string[]): Captures {
       lastResort: homes.size > 1 ? basename(home) : undefined,
     };
     if (home !== path) return [{ path, ...shared }];
-    const subfolder = (file: string): string | undefined => subfolderOf(relative(path, file).replaceAll(sep, '/'));
+    const subfolder = (file: string): string | undefined => subfolderOf(pathFrom(path, file));
     return filesIn(path).map((file) => ({ path: file, subfolder: subfolder(file), ...shared }));
   });
   const defaults = [...homes.values()].find(Boolean);
@@ -158,7 +159,7 @@ function sizeOf(path: string): number {
 /** What is wrong with it is told when its turn comes. */
 function textOrNothing(path: string): string | undefined {
   try {
-    return readText(path).replace(/^\uFEFF/, '');
+    return withoutMark(readText(path));
   } catch {
     return undefined;
   }
@@ -166,7 +167,7 @@ function textOrNothing(path: string): string | undefined {
 
 function defaultsIn(folder: string): FixtureText | undefined {
   const path = join(folder, DEFAULTS_FILE);
-  return existsSync(path) ? { path, text: readText(path).replace(/^\uFEFF/, ''), line: 0 } : undefined;
+  return existsSync(path) ? { path, text: withoutMark(readText(path)), line: 0 } : undefined;
 }
 
 function settingsIn(defaults: FixtureText | undefined): EventSettings {

@@ -1,13 +1,12 @@
 /** The job that profiles captures. */
-import type { EventSettings, Profile } from '../../payloads/profile/profile';
+import type { Profile } from '../../payloads/profile/profile';
 import type { Captures } from './captureFiles';
 import type { ReadProgress } from './deliveries';
 import { FileError } from '../files';
-import type { JobContext } from '../worker/job';
+import { Aborted, type JobContext } from '../worker/job';
 
 export interface ProfileRequest {
   readonly captures: Captures;
-  readonly settings?: EventSettings;
 }
 
 export type ProfileResult =
@@ -17,17 +16,17 @@ export type ProfileResult =
 
 /** The time limit is for each megabyte. */
 export async function profileJob(
-  { captures, settings }: ProfileRequest,
+  { captures }: ProfileRequest,
   context: JobContext<ReadProgress>,
 ): Promise<ProfileResult> {
   const { profileCaptures } = await import('./profiling');
   const onProgress = (progress: ReadProgress): void => {
-    if (context.isAborted()) throw new Error('The profile is no longer wanted.');
+    if (context.isAborted()) throw new Aborted();
     context.renew();
     context.progress(progress);
   };
   try {
-    return { kind: 'profiled', profile: profileCaptures(captures, { settings, onProgress }) };
+    return { kind: 'profiled', profile: profileCaptures(captures, { onProgress }) };
   } catch (error) {
     if (context.isAborted()) return { kind: 'abandoned' };
     if (error instanceof FileError) return { kind: 'unreadable', path: error.path, reason: error.reason };

@@ -1,6 +1,5 @@
 /** The job that runs a flow on each delivery of captures, in the order in which they arrived. */
 import type { Replay } from '../../features/replay/replay';
-import { FlowFile, type VersionSetting } from '../../flow/flow';
 import { runFlow } from '../../flow/run/execution';
 import type { KvEntries } from '../../flow/run/kvStore';
 import type { RunReport } from '../../flow/run/report';
@@ -10,13 +9,11 @@ import { withDefaults } from '../../payloads/scenario';
 import type { Captures } from './captureFiles';
 import type { ReadProgress } from './deliveries';
 import { FileError } from '../files';
-import type { JobContext } from '../worker/job';
+import { requestedFlow, type FlowRequest } from '../worker/flowRequest';
+import { Aborted, type JobContext } from '../worker/job';
 import { WorkspaceHost, type Surroundings } from '../running/runHost';
 
-export interface ReplayRequest {
-  readonly text: string;
-  readonly version: VersionSetting;
-  readonly flowIndex: number;
+export interface ReplayRequest extends FlowRequest {
   readonly captures: Captures;
   readonly settings?: EventSettings;
   /** The flow's own, which also go for captures from elsewhere. */
@@ -36,18 +33,14 @@ export type ReplayResult =
 /** A message for each run would take longer than a small run does. */
 const RENEW_EVERY_MS = 20;
 
-class Aborted extends Error {}
-
 /** The time limit is for each delivery. */
 export async function replayJob(request: ReplayRequest, context: JobContext<ReadProgress>): Promise<ReplayResult> {
-  const { text, version, flowIndex, captures, settings, defaults, surroundings, stopped, cursor } = request;
+  const { captures, settings, defaults, surroundings, stopped, cursor } = request;
   const [{ Deliveries }, { Ledger }] = await Promise.all([
     import('./deliveries'),
     import('../../features/replay/ledger'),
   ]);
-  const file = new FlowFile(text, version);
-  const flow = file.flows[flowIndex];
-  if (!flow) throw new Error('There is no flow to replay.');
+  const { file, flow } = requestedFlow(request);
   let renewedAt = performance.now();
   const onMove = (): void => {
     if (context.isAborted()) throw new Aborted();

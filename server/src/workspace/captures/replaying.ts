@@ -2,6 +2,7 @@
 import type { Flow } from '../../flow/flow';
 import { DEFAULTS_FILE } from '../../payloads/fixture';
 import type { EventSettings } from '../../payloads/profile/profile';
+import { flowRequestOf } from '../worker/flowRequest';
 import type { Captures } from './captureFiles';
 import type { ReadProgress } from './deliveries';
 import type { ReplayResult } from './replayJob';
@@ -28,9 +29,7 @@ export async function replay(
   const scratch = new Scratch();
   const stopped = new Map<number, string>();
   const request = {
-    text: file.text,
-    version: flow.versionSetting,
-    flowIndex: file.flows.indexOf(flow),
+    ...flowRequestOf(file, flow),
     captures,
     settings,
     defaults: workspace.fixtures.shared(path, workspace.fixtures.filesOf(path, flow), DEFAULTS_FILE),

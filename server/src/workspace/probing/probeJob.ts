@@ -2,16 +2,13 @@
 import type { Stop } from '../../features/probe/bench';
 import { probeFlow, type NamedSource } from '../../features/probe/probe';
 import type { ProbeReport } from '../../features/probe/report';
-import { FlowFile, type VersionSetting } from '../../flow/flow';
 import { FixtureError } from '../../payloads/fixture';
 import { FileError, Files } from '../files';
-import type { JobContext } from '../worker/job';
+import { requestedFlow, type FlowRequest } from '../worker/flowRequest';
+import { Aborted, type JobContext } from '../worker/job';
 import { WorkspaceHost, type Surroundings } from '../running/runHost';
 
-export interface ProbeRequest {
-  readonly text: string;
-  readonly version: VersionSetting;
-  readonly flowIndex: number;
+export interface ProbeRequest extends FlowRequest {
   readonly fixtures: readonly NamedSource[];
   readonly surroundings: Surroundings;
   /** The runs that had to be stopped in earlier tries. A probe numbers its runs the same each time. */
@@ -20,14 +17,10 @@ export interface ProbeRequest {
   readonly cursor: Int32Array;
 }
 
-class Aborted extends Error {}
-
 /** Its progress is the share of the work that is done. It gives nothing if it is aborted. */
 export async function probeJob(request: ProbeRequest, context: JobContext<number>): Promise<ProbeReport | undefined> {
-  const { text, version, flowIndex, fixtures, surroundings, stopped, cursor } = request;
-  const file = new FlowFile(text, version);
-  const flow = file.flows[flowIndex];
-  if (!flow) throw new Error('There is no flow to probe.');
+  const { fixtures, surroundings, stopped, cursor } = request;
+  const { file, flow } = requestedFlow(request);
   const onMove = (): void => {
     if (context.isAborted()) throw new Aborted();
     context.renew();

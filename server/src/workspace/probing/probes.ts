@@ -2,6 +2,7 @@
 import { refusalOf } from '../../features/diagnostics';
 import { movedFindings } from '../../features/probe/moved';
 import type { ProbeReport } from '../../features/probe/report';
+import { UNSAVED_FLOW } from '../fixtures';
 import type { OpenFlow } from '../openFlow';
 import { probe, type ProbeOptions, type ProbeResult } from './probing';
 import type { Change, Session } from '../session';
@@ -57,8 +58,7 @@ export class Probes {
   async probe(uri: string, document: OpenFlow, index: number, options: ProbeOptions): Promise<ProbeResult> {
     const { path, file } = document.snapshot;
     const flow = file.flows[index];
-    if (path === undefined)
-      return { kind: 'impossible', reason: 'Save the flow to a file first: its fixtures go in a folder beside it.' };
+    if (path === undefined) return { kind: 'impossible', reason: UNSAVED_FLOW };
     const refusal = flow && refusalOf(flow);
     if (!flow || refusal)
       return { kind: 'impossible', reason: `Kestra would refuse to load this flow. ${refusal?.message ?? ''}` };

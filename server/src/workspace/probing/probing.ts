@@ -11,6 +11,7 @@ import { count } from '../../text/words';
 import type { FixtureRef, FixtureSet } from '../fixtures';
 import { Scratch } from '../running/scratch';
 import type { Settings } from '../settings';
+import { flowRequestOf } from '../worker/flowRequest';
 import type { FlowSource, Workspace } from '../workspace';
 
 const [MAX_FIXTURES, MAX_FIXTURES_LENGTH] = [1000, 50_000_000];
@@ -47,9 +48,7 @@ export async function probe(
   const payloads = fixtures.map((one) => one.source.own);
   const stopped = new Map<number, Stop>();
   const request = {
-    text: file.text,
-    version: flow.versionSetting,
-    flowIndex: file.flows.indexOf(flow),
+    ...flowRequestOf(file, flow),
     fixtures,
     surroundings: { ...workspace.placeOf(path, flow, payloads), scratch: scratch.path },
     stopped,

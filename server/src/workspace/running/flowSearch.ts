@@ -1,7 +1,7 @@
 import { dirname, resolve } from 'node:path';
 import { globSync } from 'tinyglobby';
 import { FlowFile, type Flow, type VersionSetting } from '../../flow/flow';
-import { confinedTo, FileError, type Files } from '../files';
+import { confinedTo, FileError, isYamlFile, type Files } from '../files';
 import type { Place } from './runHost';
 
 export interface FoundFlow {
@@ -40,7 +40,7 @@ function* flowFiles({ flowPath, roots, edited }: Place, likeliest: string | unde
   if (likeliest !== undefined) yield likeliest;
   for (const folder of new Set([dirname(flowPath), ...roots]))
     yield* yamlFilesUnder(folder).sort((a, b) => a.length - b.length);
-  yield* [...edited.keys()].filter((path) => /\.ya?ml$/i.test(path));
+  yield* [...edited.keys()].filter(isYamlFile);
 }
 
 /** A file that cannot be read holds no flow. */

@@ -1,5 +1,5 @@
 /** The job that runs a flow on a fixture. */
-import { FlowFile, type VersionSetting } from '../../flow/flow';
+import { isDeepStrictEqual } from 'node:util';
 import { runFlow, type RunOptions } from '../../flow/run/execution';
 import type { RunOutcome, StepReport } from '../../flow/run/report';
 import {
@@ -10,14 +10,11 @@ import {
   type FixtureSource,
 } from '../../payloads/fixture';
 import { FileError } from '../files';
-import type { JobContext } from '../worker/job';
+import { requestedFlow, type FlowRequest } from '../worker/flowRequest';
+import { Aborted, type JobContext } from '../worker/job';
 import { WorkspaceHost, type Surroundings } from './runHost';
 
-export interface RunRequest {
-  readonly text: string;
-  readonly version: VersionSetting;
-  /** Which of the file's flows. */
-  readonly flowIndex: number;
+export interface RunRequest extends FlowRequest {
   readonly fixture: FixtureSource;
   readonly only?: RunOptions['only'];
   readonly surroundings: Surroundings;
@@ -34,16 +31,12 @@ export type RunEnd =
   | { readonly kind: 'aborted' }
   | { readonly kind: 'broken-fixture'; readonly problem: FixtureProblem };
 
-class Aborted extends Error {}
-
 /** While the flow is typed in, the fixture stays the same. */
 let last: { source: FixtureSource; fixture: Fixture } | undefined;
 
 export async function runJob(request: RunRequest, context: JobContext<RunProgress>): Promise<RunEnd> {
-  const { text, version, flowIndex, fixture, only, surroundings } = request;
-  const file = new FlowFile(text, version);
-  const flow = file.flows[flowIndex];
-  if (!flow) throw new Error('There is no flow to run.');
+  const { fixture, only, surroundings } = request;
+  const { file, flow } = requestedFlow(request);
   const onRead = (path: string): void => context.progress({ kind: 'read', path });
   const onMove = (): void => {
     if (context.isAborted()) throw new Aborted();
@@ -68,16 +61,8 @@ export async function runJob(request: RunRequest, context: JobContext<RunProgres
   }
 }
 
+/** The text alone does not tell: an `.http` request can take its body from variables or from another file. */
 function fixtureOf(source: FixtureSource): Fixture {
-  const isSame = (['own', 'defaults'] as const).every(
-    (part) => last?.source[part]?.path === source[part]?.path && last?.source[part]?.text === source[part]?.text,
-  );
-  if (
-    !last ||
-    !isSame ||
-    last.source.subfolder !== source.subfolder ||
-    last.source.own?.isWhole !== source.own?.isWhole
-  )
-    last = { source, fixture: readFixture(source) };
+  if (!last || !isDeepStrictEqual(last.source, source)) last = { source, fixture: readFixture(source) };
   return last.fixture;
 }

@@ -1,7 +1,7 @@
 /** Which tests a change to some files can give another result. */
 import { join } from 'node:path';
 import { DEFAULTS_FILE } from '../../payloads/fixture';
-import { isUnder } from '../files';
+import { isUnder, isYamlFile } from '../files';
 import { ANY_FLOW } from '../running/runHost';
 import type { TestGroup } from './testGroups';
 import { snapshotsOf } from './testRun';
@@ -11,10 +11,6 @@ import type { Workspace } from '../workspace';
 export interface Watched {
   readonly group: TestGroup;
   readonly reads: ReadonlySet<string>;
-}
-
-export function isYaml(path: string): boolean {
-  return /\.ya?ml$/i.test(path);
 }
 
 /** Whether a file or folder can matter at all. This is quick enough for each keystroke. */
@@ -44,7 +40,7 @@ export function outdatedBy(watched: Watched, paths: readonly string[], workspace
 
 function concernsAll({ group, reads }: Watched, path: string): boolean {
   const { subject, set } = group;
-  if (isYaml(path) && (!subject || reads.has(ANY_FLOW))) return true;
+  if (isYamlFile(path) && (!subject || reads.has(ANY_FLOW))) return true;
   return [group.path, subject?.path, set && join(set.folder, DEFAULTS_FILE), ...reads].some(
     (used) => used !== undefined && used !== ANY_FLOW && isUnder(path, used),
   );

@@ -3,10 +3,10 @@ import { setImmediate } from 'node:timers/promises';
 import { mayBeForKestra } from '../../flow/firstLook';
 import { eventTypeOf } from '../../payloads/eventType';
 import { readFixture, subfolderOf, tolerantly } from '../../payloads/fixture';
-import { FileError, isFolder, isUnder } from '../files';
+import { FileError, isFolder, isUnder, isYamlFile } from '../files';
 import { folderBeside } from '../fixtures';
 import type { Change, Session } from '../session';
-import { concerns, isYaml, outdatedBy, type Watched } from './testChanges';
+import { concerns, outdatedBy, type Watched } from './testChanges';
 import { testGroupsIn, type TestGroup } from './testGroups';
 import { runGroup, snapshotsOf, type GroupResult, type TestRunOptions } from './testRun';
 
@@ -101,7 +101,7 @@ export class TestIndex {
       );
     const due = [
       ...asked,
-      ...touched.filter((path) => isYaml(path) && !/[/\\]node_modules[/\\]/.test(path)),
+      ...touched.filter((path) => isYamlFile(path) && !/[/\\]node_modules[/\\]/.test(path)),
       ...[...this.listings].filter(([, listing]) => isGlobal || isConcerned(listing)).map(([path]) => path),
     ];
     for (const path of new Set(due)) await this.list(path, isGlobal ? undefined : changed);
@@ -117,7 +117,7 @@ export class TestIndex {
       const old = before.find((one) => one.group.key === group.key);
       const outdated = old && changed ? outdatedBy(old, changed, this.session.workspace) : 'all';
       // An edit to the flow leaves the event types as they are.
-      const isFlowEdit = old?.group.set === group.set && changed?.every(isYaml) === true;
+      const isFlowEdit = old?.group.set === group.set && changed?.every(isYamlFile) === true;
       const known = new Map(isFlowEdit || outdated !== 'all' ? old?.events : []);
       if (outdated !== 'all') for (const name of outdated) known.delete(name);
       groups.push({

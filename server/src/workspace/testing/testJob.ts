@@ -3,7 +3,7 @@ import { findNodeAtLocation, parseTree } from 'jsonc-parser';
 import { errorResult, type TestFailure, type TestResult } from '../../features/testing/result';
 import { runTest, type Test, type TestOptions } from '../../features/testing/runTest';
 import { nodeAt, readSuites, scenarioOfCase, type SuiteCase, type TestSuite } from '../../features/testing/suite';
-import { FlowFile, type VersionSetting } from '../../flow/flow';
+import { FlowFile } from '../../flow/flow';
 import {
   FixtureError,
   isScenarioFile,
@@ -15,7 +15,8 @@ import { ScenarioError } from '../../payloads/scenario';
 import { Lines } from '../../text/lines';
 import { textMemo } from '../../text/memo';
 import { FileError } from '../files';
-import type { JobContext } from '../worker/job';
+import { requestedFlow, type FlowRequest } from '../worker/flowRequest';
+import { Aborted, type JobContext } from '../worker/job';
 import { WorkspaceHost, type Surroundings } from '../running/runHost';
 
 /** Which of the test suites in a file. */
@@ -32,10 +33,7 @@ export type TestSource = { readonly name: string } & (
   | { readonly result: TestResult }
 );
 
-export interface TestRequest extends TestOptions {
-  readonly text: string;
-  readonly version: VersionSetting;
-  readonly flowIndex: number;
+export interface TestRequest extends FlowRequest, TestOptions {
   readonly tests: readonly TestSource[];
   readonly surroundings: Surroundings;
   /** Shared memory with the index of the test at work, so that the caller knows which one a stop has hit. */
@@ -45,18 +43,15 @@ export interface TestRequest extends TestOptions {
 /** A message for each test would take longer than a small test does. */
 const TELL_EVERY_MS = 20;
 
-class Aborted extends Error {}
-
 /** A flow's tests come in several jobs. */
 const flowFiles = textMemo<FlowFile>(1_000_000);
 const suites = textMemo<TestSuite[]>(8_000_000);
 
 /** Its progress is the results, in order. It gives the places at which they looked for flows and files. */
 export async function testJob(request: TestRequest, context: JobContext<TestResult[]>): Promise<Set<string>> {
-  const { text, version, flowIndex, tests, surroundings, cursor } = request;
+  const { text, version, tests, surroundings, cursor } = request;
   const file = flowFiles(version + text, () => new FlowFile(text, version));
-  const flow = file.flows[flowIndex];
-  if (!flow) throw new Error('There is no flow to run.');
+  const { flow } = requestedFlow(request, file);
   const results: TestResult[] = [];
   let toldAt = performance.now();
   const onMove = (): void => {

@@ -7,6 +7,7 @@ import type { FixtureRef } from '../fixtures';
 import type { FoundFlow } from '../running/flowSearch';
 import { stopped } from '../running/runRecorder';
 import { Scratch } from '../running/scratch';
+import { flowRequestOf } from '../worker/flowRequest';
 import { Snapshots } from './snapshots';
 import type { TestGroup } from './testGroups';
 import { unreadable, type TestSource } from './testJob';
@@ -70,13 +71,7 @@ async function runAll(
   { update, coverage, signal, onRead }: TestRunOptions,
   add: (result: TestResult) => void,
 ): Promise<void> {
-  const shared = {
-    text: file.text,
-    version: flow.versionSetting,
-    flowIndex: file.flows.indexOf(flow),
-    update,
-    coverage,
-  };
+  const shared = { ...flowRequestOf(file, flow), update, coverage };
   const waiting = [jobs.next().value];
   for (let tests; (tests = waiting.shift()) && !signal?.aborted;) {
     const scratch = new Scratch();

@@ -1,4 +1,7 @@
-/** What a job is, and what passes between the runner and its worker. All of it is plain data. */
+/** What a job is, and what passes between the runner and its worker. All that passes is plain data. */
+
+/** Unwinds a job whose result is no longer wanted. */
+export class Aborted extends Error {}
 
 export interface JobContext<Progress> {
   /** Tells the caller how far the job is. What was told stays with the caller if the job is stopped. */

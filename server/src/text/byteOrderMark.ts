@@ -1,0 +1,3 @@
+export function withoutMark(text: string): string {
+  return text.replace(/^\uFEFF/, '');
+}
