@@ -2,7 +2,7 @@ import { EventEmitter } from 'node:events';
 import { expect, test, vi } from 'vitest';
 import { runFlow } from '../../server/src/flow/run/execution';
 import { FlowFile } from '../../server/src/flow/flow';
-import { Runner } from '../../server/src/workspace/worker/runner';
+import { Runner, startWorkerAhead } from '../../server/src/workspace/worker/runner';
 import { RunRecorder } from '../../server/src/workspace/running/runRecorder';
 import { fixtureOf, flowOf, logTask } from '../support/flows';
 
@@ -24,11 +24,15 @@ test('a worker that is killed ends its job at once, and no later job goes to one
   const killed = start();
   workers[0].emit('exit', 1);
   expect(await killed).toMatchObject({ kind: 'stopped', cause: 'fault' });
-  runner.warmUp();
+  startWorkerAhead();
   workers[1].emit('exit', 1);
   const next = start();
   workers[2].emit('message', { kind: 'done', result: 1, heapSize: 0 });
   expect(await next).toEqual({ kind: 'done', result: 1 });
+  workers[2].emit('exit', 1);
+  const last = start();
+  workers[3].emit('message', { kind: 'done', result: 2, heapSize: 0 });
+  expect(await last).toEqual({ kind: 'done', result: 2 });
   expect(onStopped).toHaveBeenCalledOnce();
 });
 

@@ -6,6 +6,7 @@ import type { ProbeFinding, ProbeReport, Verdict } from '../features/probe/repor
 import { detailsOf, summaryOf, tableOf } from '../features/probe/text';
 import { fixturePathOf, probe } from '../workspace/probing/probing';
 import type { Settings } from '../workspace/settings';
+import { startWorkerAhead } from '../workspace/worker/runner';
 import { writeWhole } from '../workspace/writing';
 import { refusalError } from './diagnosticText';
 import { chooseFlow, readSource, workspaceFor, type FileSource } from './sources';
@@ -29,7 +30,7 @@ const TINTS: Record<Verdict, (text: string) => string> = {
 /** Gives the exit status. */
 export async function probeCommand(path: string, options: ProbeCommandOptions, settings: Settings): Promise<number> {
   const workspace = workspaceFor([path], settings);
-  workspace.testRunner.warmUp();
+  startWorkerAhead();
   const source = readSource(path, workspace);
   const flow = chooseFlow(source, options);
   const refusal = refusalOf(flow);

@@ -15,6 +15,7 @@ import { eventSettingsOf } from './eventOptions';
 import { settingsOf } from './options';
 import type { ProfileCommandOptions } from './profile';
 import { inert, paint, shownPath, UsageError } from './terminal';
+import { startWorkerAhead } from '../workspace/worker/runner';
 
 const MAX_PLACES = 5;
 const MARKS = { good: paint.green('✓'), bad: paint.red('✗'), plain: ' ' };
@@ -33,7 +34,7 @@ export async function profileAndReplay(
   const { workspace, source, flow } = input.flow;
   const refusal = refusalOf(flow);
   if (refusal) throw refusalError(source, refusal);
-  workspace.testRunner.warmUp();
+  startWorkerAhead();
 
   const captures = { ...input.captures, copies: await copiesOfPipes(input.captures) };
   const profile = profileOf({ ...input, captures }, options);

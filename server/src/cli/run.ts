@@ -13,6 +13,7 @@ import { RecordsOutput } from './records';
 import { describeRun } from './runText';
 import { chooseFlow, readSource, workspaceFor } from './sources';
 import { shownPath, shownProblem, tell, UsageError } from './terminal';
+import { startWorkerAhead } from '../workspace/worker/runner';
 
 export interface RunOptions {
   readonly format: 'text' | 'json';
@@ -29,7 +30,7 @@ export async function run(
   settings: Settings,
 ): Promise<number> {
   const workspace = workspaceFor(fixtureName === undefined ? [flowPath] : [flowPath, fixtureName], settings);
-  workspace.runner.warmUp();
+  startWorkerAhead();
   const source = readSource(flowPath, workspace);
   const flow = chooseFlow(source, options);
   if (options.task !== undefined && !flow.task(options.task)) {

@@ -37,11 +37,6 @@ export class Runner {
   /** `onStopped` hears of each job that is stopped although it is still wanted. */
   constructor(private readonly onStopped?: (job: JobName, outcome: Stopped) => void) {}
 
-  /** Starts a worker before it is needed. */
-  warmUp(): void {
-    if (!this.idle) this.keep(this.spawn(), 0);
-  }
-
   /** Never rejects. A job that is aborted may still end in time to give its result. */
   job<Name extends JobName>(
     name: Name,
@@ -117,7 +112,11 @@ let ahead: Worker | undefined;
 
 /** For a command, so that its first worker loads while the rest of it does. */
 export function startWorkerAhead(): void {
-  ahead = newWorker().on('error', () => (ahead = undefined));
+  const worker = newWorker();
+  const forget = (): void => {
+    if (ahead === worker) ahead = undefined;
+  };
+  ahead = worker.on('error', forget).on('exit', forget);
 }
 
 function newWorker(): Worker {
