@@ -3,6 +3,7 @@ import colors from 'picocolors';
 import type { FixtureProblem } from '../payloads/fixture';
 import type { Lines } from '../text/lines';
 import type { Span } from '../text/span';
+import { unicodeEscape } from '../text/words';
 import { isUnder } from '../workspace/files';
 
 export const CLEAR_LINE = '\r\x1b[K';
@@ -19,10 +20,7 @@ export class UsageError extends Error {}
 
 /** Text from a file, with nothing left in it that a terminal would act on. JSON keeps its meaning. */
 export function inert(text: string): string {
-  return text.replace(
-    /[^\P{Cc}\n\t]|[\u202a-\u202e\u2066-\u2069]/gu,
-    (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`,
-  );
+  return text.replace(/[^\P{Cc}\n\t]|[\u202a-\u202e\u2066-\u2069]/gu, unicodeEscape);
 }
 
 export function shownPath(path: string): string {

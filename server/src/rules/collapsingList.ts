@@ -1,6 +1,6 @@
 import type { Flow } from '../flow/flow';
 import type { FlowTypes } from '../flow/types/flowTypes';
-import { chainParentOf, subtree, type Node } from '../jsonata/ast';
+import { chainParentOf, stepsOf, subtree, type Node } from '../jsonata/ast';
 import type { Scopes } from '../jsonata/scopes';
 import { accessOf, pathOf } from '../pebble/ast';
 import { NOWHERE, seen, UNSEEN, witnesses } from '../shape/worlds';
@@ -96,7 +96,7 @@ const readResults = objectMemo(({ templates }: Flow): ReadonlySet<string> => {
 });
 
 function isLookUp(value: Node, scopes: Scopes, depth = 0): boolean {
-  const steps = value.kind === 'path' ? value.steps : [value];
+  const steps = stepsOf(value);
   if (steps.some(({ kind }) => kind === 'object')) return false;
   return steps.some((step) => {
     const bound = depth < 8 ? scopes.valueOf(step) : undefined;

@@ -59,7 +59,7 @@ export class Sources {
     const flow = step?.subflow === undefined ? this.flow : this.subflows.get(step.subflow);
     if (!flow) return [];
     const task = step && flow.task(step.id);
-    const transform = task && flow.transforms.find((one) => one.task === task);
+    const transform = task && flow.transformOf(task);
     const kept = transform && this.keptExpressionOf(flow, transform);
     const tree = kept === undefined ? transform?.tree : parseJsonata(kept);
     const toFile = (range: Span): Span =>

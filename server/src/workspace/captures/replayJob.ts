@@ -10,7 +10,7 @@ import type { Captures } from './captureFiles';
 import type { ReadProgress } from './deliveries';
 import { FileError } from '../files';
 import { requestedFlow, type FlowRequest } from '../worker/flowRequest';
-import { Aborted, type JobContext } from '../worker/job';
+import { Aborted, heartbeatOf, type JobContext } from '../worker/job';
 import { WorkspaceHost, type Surroundings } from '../running/runHost';
 
 export interface ReplayRequest extends FlowRequest {
@@ -30,9 +30,6 @@ export type ReplayResult =
   | { readonly kind: 'impossible'; readonly reason: string }
   | { readonly kind: 'cancelled' };
 
-/** A message for each run would take longer than a small run does. */
-const RENEW_EVERY_MS = 20;
-
 /** The time limit is for each delivery. */
 export async function replayJob(request: ReplayRequest, context: JobContext<ReadProgress>): Promise<ReplayResult> {
   const { captures, settings, defaults, surroundings, stopped, cursor } = request;
@@ -41,13 +38,7 @@ export async function replayJob(request: ReplayRequest, context: JobContext<Read
     import('../../features/replay/ledger'),
   ]);
   const { file, flow } = requestedFlow(request);
-  let renewedAt = performance.now();
-  const onMove = (): void => {
-    if (context.isAborted()) throw new Aborted();
-    if (performance.now() - renewedAt < RENEW_EVERY_MS) return;
-    renewedAt = performance.now();
-    context.renew();
-  };
+  const onMove = heartbeatOf(context);
   const host = new WorkspaceHost({ file, flow, payload: undefined, isAlone: false, onRead() {}, onMove }, surroundings);
   const onProgress = (progress: ReadProgress): void => context.progress(progress);
   const ledger = new Ledger(flow);

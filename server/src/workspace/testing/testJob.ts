@@ -16,7 +16,7 @@ import { Lines } from '../../text/lines';
 import { textMemo } from '../../text/memo';
 import { FileError } from '../files';
 import { requestedFlow, type FlowRequest } from '../worker/flowRequest';
-import { Aborted, type JobContext } from '../worker/job';
+import { Aborted, heartbeatOf, type JobContext } from '../worker/job';
 import { WorkspaceHost, type Surroundings } from '../running/runHost';
 
 /** Which of the test suites in a file. */
@@ -40,9 +40,6 @@ export interface TestRequest extends FlowRequest, TestOptions {
   readonly cursor: Int32Array;
 }
 
-/** A message for each test would take longer than a small test does. */
-const TELL_EVERY_MS = 20;
-
 /** A flow's tests come in several jobs. */
 const flowFiles = textMemo<FlowFile>(1_000_000);
 const suites = textMemo<TestSuite[]>(8_000_000);
@@ -53,14 +50,9 @@ export async function testJob(request: TestRequest, context: JobContext<TestResu
   const file = flowFiles(version + text, () => new FlowFile(text, version));
   const { flow } = requestedFlow(request, file);
   const results: TestResult[] = [];
-  let toldAt = performance.now();
-  const onMove = (): void => {
-    if (context.isAborted()) throw new Aborted();
-    if (performance.now() - toldAt < TELL_EVERY_MS) return;
-    toldAt = performance.now();
-    context.renew();
+  const onMove = heartbeatOf(context, () => {
     if (results.length > 0) context.progress(results.splice(0));
-  };
+  });
   const reads = new Set<string>();
   const onRead = (path: string): void => void reads.add(path);
   const host = new WorkspaceHost({ file, flow, payload: undefined, isAlone: false, onRead, onMove }, surroundings);

@@ -28,3 +28,18 @@ export type WorkerMessage<Result, Progress> =
   | { readonly kind: 'progress'; readonly progress: Progress }
   | { readonly kind: 'renew' }
   | { readonly kind: 'done'; readonly result: Result; readonly heapSize: number };
+
+/** A message for each run would take longer than a small run does. */
+const RENEW_EVERY_MS = 20;
+
+/** For a job of many small runs, to call as they move on. It throws `Aborted`, and now and then renews the time limit. */
+export function heartbeatOf(context: JobContext<never>, onRenew?: () => void): () => void {
+  let renewedAt = performance.now();
+  return () => {
+    if (context.isAborted()) throw new Aborted();
+    if (performance.now() - renewedAt < RENEW_EVERY_MS) return;
+    renewedAt = performance.now();
+    context.renew();
+    onRenew?.();
+  };
+}
