@@ -49,3 +49,11 @@ test.each([
 ])('a test of one variable tells nothing of another of the same type: %s', (expression) => {
   expect(typeOf(expression, [{ list: [true, false] }])).toContain('string');
 });
+
+test('`[]` after `$distinct` allows for the empty list that it was given', () => {
+  expect(typeOf('$distinct(a)[]', [{ a: [] }])).toContain('[]');
+});
+
+test('a filter on a negative number is unknown, since the engine applies the sign first', () => {
+  expect(typeOf('-0[-1][]', [{ a: 0 }])).toBe('unknown');
+});
